@@ -1,0 +1,63 @@
+use rust_hdl::prelude::*;
+
+use super::instruction::Action;
+
+/// Works out T's next value. It is combinational.
+#[derive(LogicBlock, Default)]
+pub struct Alu {
+    pub action: Signal<In, Action>,
+    pub top: Signal<In, Bits<16>>,
+    pub second: Signal<In, Bits<16>>,
+    pub operand: Signal<In, Bits<16>>,
+    pub fetched: Signal<In, Bits<16>>,
+    pub result: Signal<Out, Bits<16>>,
+    /// With B inverted: T is above the second input, or with a carry in, not below it.
+    pub carry: Signal<Out, Bit>,
+    mode: Signal<Local, Bits<2>>,
+    b: Signal<Local, Bits<16>>,
+    sum: Signal<Local, Bits<17>>,
+}
+
+impl Logic for Alu {
+    #[hdl_gen]
+    fn update(&mut self) {
+        self.mode.next = self.action.val().mode;
+        self.b.next = self.operand.val();
+        if self.action.val().use_second {
+            self.b.next = self.second.val();
+        }
+        if self.action.val().invert {
+            self.b.next = !self.b.val();
+        }
+
+        self.sum.next = bit_cast::<17, 16>(self.top.val())
+            + bit_cast::<17, 16>(self.b.val())
+            + self.mode.val().get_bit(0);
+        // Signed and unsigned order differ exactly when the signs do. B is inverted here.
+        self.carry.next = self.sum.val().get_bit(16)
+            ^ (self.mode.val().get_bit(1)
+                && (self.top.val().get_bit(15) == self.b.val().get_bit(15)));
+
+        match self.mode.val().index() {
+            0 => self.result.next = self.b.val(),
+            1 => self.result.next = self.top.val() & self.b.val(),
+            2 => self.result.next = self.top.val() | self.b.val(),
+            _ => self.result.next = self.top.val() ^ self.b.val(),
+        }
+        if self.action.val().shift {
+            self.result.next = self.result.val() | (self.top.val() >> 1);
+            if self.mode.val().get_bit(0) {
+                self.result.next = self.result.val() | (self.top.val() & 0x8000);
+            }
+        }
+        if self.action.val().fetch {
+            self.result.next = self.result.val() | self.fetched.val();
+        }
+        if self.action.val().add {
+            self.result.next = bit_cast::<16, 17>(self.sum.val());
+            if self.mode.val().get_bit(1) {
+                self.result.next = !self.result.val();
+            }
+        }
+    }
+}

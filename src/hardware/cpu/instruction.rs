@@ -1,0 +1,213 @@
+//! The instruction set: the one table behind the core, the encoder and the listing.
+//!
+//! An instruction is a row of control lines, and the compiler does all decoding.
+//! The all-zero instruction does nothing and goes to address 0.
+
+use std::fmt;
+
+use rust_hdl::prelude::*;
+
+/// Instructions in the largest ROM.
+pub const ROM_WORDS: usize = 2048;
+/// Cells of data memory.
+pub const MEMORY_CELLS: usize = 1024;
+/// Cells that each stack holds.
+pub const STACK_CELLS: usize = 127;
+
+/// The device that an instruction reads or writes.
+#[derive(LogicState, Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Port {
+    Unused,
+    Switches,
+    Buttons,
+    WhichButton,
+    Milliseconds,
+    Noise,
+    Code,
+    /// Reads the last clues, and has the comparator judge N and T anew.
+    Clues,
+    Shift1,
+    Shift2,
+    Shift3,
+    Shift4,
+    Leds,
+    Number,
+    Dark,
+    /// Gives digit T the segments N.
+    Shape,
+}
+
+/// The lines that act in the second stage, on T, N and memory.
+///
+/// The ALU's second input, B, is N or the operand, inverted on request.
+#[derive(LogicStruct, Clone, Copy, Debug, Default, PartialEq)]
+pub struct Action {
+    /// B is N rather than the operand.
+    pub use_second: Bit,
+    /// B is inverted.
+    pub invert: Bit,
+    /// Picks the logic function; for the adder and the shifter, see [`mode`].
+    pub mode: Bits<2>,
+    /// The result is T + B rather than a logic function.
+    pub add: Bit,
+    /// T, shifted right, is ORed into the result.
+    pub shift: Bit,
+    /// The cell that T addressed a cycle ago is ORed into the result.
+    pub fetch: Bit,
+    /// T takes the result.
+    pub write: Bit,
+    /// N takes T.
+    pub save: Bit,
+    /// The stack shrinks by one, and N takes the third cell.
+    pub pop: Bit,
+    /// The cell that T addresses takes N.
+    pub store: Bit,
+}
+
+/// The values of [`Action::mode`].
+pub mod mode {
+    /// Logic: B.
+    pub const PASS: u64 = 0;
+    /// Logic: T and B.
+    pub const AND: u64 = 1;
+    /// Logic: T or B.
+    pub const OR: u64 = 2;
+    /// Logic: T xor B.
+    pub const XOR: u64 = 3;
+    /// Adder: add one more.
+    pub const CARRY_IN: u64 = 1;
+    /// Adder: invert the sum, which turns T + ~B into B - T.
+    pub const INVERT_SUM: u64 = 2;
+    /// Adder: the carry compares signed numbers. A comparison has no use for its sum.
+    pub const SIGNED: u64 = 2;
+    /// Shifter: keep the sign.
+    pub const KEEP_SIGN: u64 = 1;
+}
+
+/// One word of the ROM. All lines but `action` act in the first stage.
+#[derive(LogicStruct, Clone, Copy, Debug, Default, PartialEq)]
+pub struct Instruction {
+    /// The address of the next instruction. There is no program counter.
+    pub target: Bits<11>,
+    /// ORed into the operand.
+    pub literal: Bits<16>,
+    /// A port that is read is ORed into the operand.
+    pub port: Port,
+    /// If the condition holds, go to `target + 1`.
+    pub branch: Bit,
+    /// Unless the condition holds, the operand is zero.
+    pub gate: Bit,
+    /// The condition is the adder's last carry rather than "T is not zero".
+    pub on_carry: Bit,
+    /// Push T on the return stack.
+    pub r_push: Bit,
+    /// Pop the return stack.
+    pub r_pop: Bit,
+    /// R is ORed into the operand.
+    pub r_read: Bit,
+    /// A push is a call and saves `target + 1`; a pop is a return and goes to R.
+    pub r_link: Bit,
+    /// Fault if the data stack is empty.
+    pub needs_one: Bit,
+    /// Fault if the data stack holds just one cell.
+    pub needs_two: Bit,
+    /// The data stack grows by one.
+    pub push: Bit,
+    /// What the second stage does.
+    pub action: Action,
+}
+
+impl Instruction {
+    /// The word as it stands in the ROM.
+    pub fn encode(self) -> u64 {
+        Bits::<{ Self::BITS }>::from(self).to_u64()
+    }
+
+    /// Whether it needs R, which is only valid if the instruction before left the return stack alone.
+    pub fn reads_return_stack(self) -> bool {
+        self.r_read || (self.r_pop && self.r_link)
+    }
+
+    /// Whether it pushes or pops the return stack.
+    pub fn moves_return_stack(self) -> bool {
+        self.r_push || self.r_pop
+    }
+
+    fn condition(self) -> &'static str {
+        if self.on_carry { "carry" } else { "T" }
+    }
+
+    fn second_input(self) -> String {
+        let name = match self {
+            _ if self.action.use_second => "N".to_owned(),
+            _ if self.r_read => "R".to_owned(),
+            _ if self.gate => format!("flag({})", self.condition()),
+            _ if self.port != Port::Unused && !self.port.is_output() => format!("{:?}", self.port),
+            _ => format!("${:X}", self.literal.to_u16()),
+        };
+        if self.action.invert { format!("~{name}") } else { name }
+    }
+
+    fn result(self) -> String {
+        let (action, b) = (self.action, self.second_input());
+        match action.mode.to_u64() {
+            _ if action.fetch => "[T]".to_owned(),
+            mode::KEEP_SIGN if action.shift => "T 2/".to_owned(),
+            _ if action.shift => "T U2/".to_owned(),
+            mode::CARRY_IN if action.add && action.invert => format!("T - {}", &b[1..]),
+            mode::INVERT_SUM if action.add && action.invert => format!("{} - T", &b[1..]),
+            _ if action.add => format!("T + {b}"),
+            mode::AND => format!("T & {b}"),
+            mode::OR => format!("T | {b}"),
+            mode::XOR => format!("T ^ {b}"),
+            _ => b,
+        }
+    }
+}
+
+impl fmt::Display for Instruction {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (action, target) = (self.action, self.target.to_u16());
+        let compared = self.second_input().replace('~', "");
+        let flow = match (self.r_link, self.r_push) {
+            (true, true) => format!("call {target:03X} then {:03X}", target + 1),
+            (true, false) => "return".to_owned(),
+            _ if self.branch => {
+                format!("if {} {:03X} else {target:03X}", self.condition(), target + 1)
+            }
+            _ => format!("go {target:03X}"),
+        };
+        let parts = [
+            (self.r_push && !self.r_link, "T>R".to_owned()),
+            (action.store, "[T] = N".to_owned()),
+            (self.port.is_output(), format!("{:?}!", self.port)),
+            (self.push, "push".to_owned()),
+            (action.save && !self.push, "N = T".to_owned()),
+            (action.write, format!("T = {}", self.result())),
+            (action.add && !action.write, format!("compare T, {compared}")),
+            (action.pop, "pop".to_owned()),
+            (self.r_pop && !self.r_link, "R-pop".to_owned()),
+            (true, flow),
+        ];
+        let used: Vec<_> = parts.into_iter().filter(|part| part.0).map(|part| part.1).collect();
+        f.pad(&used.join("; "))
+    }
+}
+
+impl Port {
+    /// Whether the CPU writes this port.
+    pub fn is_output(self) -> bool {
+        matches!(self, Self::Leds | Self::Number | Self::Dark | Self::Shape)
+    }
+}
+
+/// What halted the CPU, by the fault's number.
+pub fn fault_name(number: u16) -> Option<&'static str> {
+    match number {
+        1 => Some("data stack underflow"),
+        2 => Some("data stack overflow"),
+        3 => Some("return stack underflow"),
+        4 => Some("return stack overflow"),
+        _ => None,
+    }
+}

@@ -1,0 +1,106 @@
+//! rust-hdl's `SyncROM` and `RAM`, with what they lack: a size chosen at run time,
+//! and contents that a debugger can read. The Verilog is the stock widgets' own.
+
+use rust_hdl::prelude::*;
+
+use super::instruction::Instruction;
+
+/// The program ROM. **Latency:** one cycle.
+#[derive(LogicBlock)]
+pub struct Rom {
+    pub address: Signal<In, Bits<11>>,
+    pub clock: Signal<In, Clock>,
+    pub data: Signal<Out, Instruction>,
+    _words: Vec<Instruction>,
+}
+
+impl Rom {
+    /// `words` fills the ROM, so its length is one that [`Cut`](super::Cut) allows.
+    pub fn new(words: Vec<Instruction>) -> Self {
+        Self {
+            address: Default::default(),
+            clock: Default::default(),
+            data: Default::default(),
+            _words: words,
+        }
+    }
+}
+
+impl Logic for Rom {
+    fn update(&mut self) {
+        if self.clock.pos_edge() {
+            self.data.next = self._words[self.address.val().index()];
+        }
+    }
+
+    fn connect(&mut self) {
+        self.data.connect();
+    }
+
+    fn hdl(&self) -> Verilog {
+        let words = self._words.iter().copied();
+        match self._words.len() {
+            256 => SyncROM::<_, 8>::from(words).hdl(),
+            512 => SyncROM::<_, 9>::from(words).hdl(),
+            1024 => SyncROM::<_, 10>::from(words).hdl(),
+            _ => SyncROM::<_, 11>::from(words).hdl(),
+        }
+    }
+}
+
+/// `2^N` cells. **Latency:** one cycle.
+///
+/// Never read the cell that is being written. Block RAM leaves that undefined,
+/// and synthesis adds bypass logic unless it can prove that it does not happen.
+#[derive(LogicBlock)]
+pub struct Ram<const N: usize> {
+    pub read_address: Signal<In, Bits<N>>,
+    pub read_clock: Signal<In, Clock>,
+    pub read_data: Signal<Out, Bits<16>>,
+    pub write_address: Signal<In, Bits<N>>,
+    pub write_clock: Signal<In, Clock>,
+    pub write_data: Signal<In, Bits<16>>,
+    pub write_enable: Signal<In, Bit>,
+    _cells: Vec<Bits<16>>,
+}
+
+impl<const N: usize> Ram<N> {
+    pub fn cell(&self, address: usize) -> u16 {
+        self._cells[address % self._cells.len()].to_u16()
+    }
+}
+
+impl<const N: usize> Default for Ram<N> {
+    fn default() -> Self {
+        Self {
+            read_address: Default::default(),
+            read_clock: Default::default(),
+            read_data: Default::default(),
+            write_address: Default::default(),
+            write_clock: Default::default(),
+            write_data: Default::default(),
+            write_enable: Default::default(),
+            // No program relies on these zeros. They keep X out of Verilog simulation.
+            _cells: vec![Bits::default(); 1 << N],
+        }
+    }
+}
+
+impl<const N: usize> Logic for Ram<N> {
+    fn update(&mut self) {
+        if self.read_clock.pos_edge() {
+            self.read_data.next = self._cells[self.read_address.val().index()];
+        }
+        if self.write_clock.pos_edge() && self.write_enable.val() {
+            self._cells[self.write_address.val().index()] = self.write_data.val();
+        }
+    }
+
+    fn connect(&mut self) {
+        self.read_data.connect();
+    }
+
+    fn hdl(&self) -> Verilog {
+        RAM::<Bits<16>, N>::from(std::iter::repeat_n(Bits::default(), 1 << N)).hdl()
+    }
+}

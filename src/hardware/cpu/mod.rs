@@ -1,0 +1,18 @@
+//! The 16-bit stack CPU, and the computer that joins it to the panel. See `docs/cpu.md`.
+
+mod alu;
+mod computer;
+mod core;
+mod cut;
+mod data_stack;
+mod inputs;
+pub mod instruction;
+mod memory;
+mod noise;
+mod outputs;
+mod return_stack;
+
+pub use computer::Computer;
+pub use core::Cpu;
+pub use cut::Cut;
+pub use memory::Rom;

@@ -1,0 +1,29 @@
+use rust_hdl::prelude::*;
+
+/// The source behind `RANDOM`: a 32-bit LFSR that steps on every cycle.
+///
+/// Each cycle of `stir` flips its feedback, so the sequence depends on the exact
+/// timing of every input so far. Reads 16 cycles apart share no bits.
+#[derive(LogicBlock, Default)]
+pub struct Noise {
+    pub clock: Signal<In, Clock>,
+    pub stir: Signal<In, Bit>,
+    pub value: Signal<Out, Bits<16>>,
+    state: DFF<Bits<32>>,
+    stirred: DFF<Bit>,
+}
+
+impl Logic for Noise {
+    #[hdl_gen]
+    fn update(&mut self) {
+        clock!(self, clock, state, stirred);
+        self.value.next = bit_cast::<16, 32>(self.state.q.val());
+        self.stirred.d.next = self.stir.val();
+        // The primitive CRC-32 polynomial. The feedback is inverted so that zero is no dead end.
+        if self.state.q.val().get_bit(31) == self.stirred.q.val() {
+            self.state.d.next = (self.state.q.val() << 1) ^ 0x04C1_1DB7;
+        } else {
+            self.state.d.next = self.state.q.val() << 1;
+        }
+    }
+}

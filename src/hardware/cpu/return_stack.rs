@@ -1,0 +1,75 @@
+use rust_hdl::prelude::*;
+
+use super::cut::pointer_bits;
+use super::memory::Ram;
+
+/// The return stack, all of it in block RAM.
+///
+/// R is the RAM's own output register, so it is stale for one cycle after a push
+/// or a pop. The compiler keeps readers out of that cycle.
+#[derive(LogicBlock)]
+pub struct ReturnStack {
+    pub clock: Signal<In, Clock>,
+    pub reset: Signal<In, Bit>,
+    pub push: Signal<In, Bit>,
+    pub pop: Signal<In, Bit>,
+    pub value: Signal<In, Bits<16>>,
+    pub top: Signal<Out, Bits<16>>,
+    pub depth: Signal<Out, Bits<7>>,
+    pointer: DFF<Bits<7>>,
+    cells: Ram<7>,
+    stride: Signal<Local, Bits<7>>,
+    moved: Signal<Local, Bits<7>>,
+    used_bits: Constant<Bits<7>>,
+}
+
+impl ReturnStack {
+    pub fn new(proved_depth: Option<usize>) -> Self {
+        Self {
+            clock: Default::default(),
+            reset: Default::default(),
+            push: Default::default(),
+            pop: Default::default(),
+            value: Default::default(),
+            top: Default::default(),
+            depth: Default::default(),
+            pointer: Default::default(),
+            cells: Default::default(),
+            stride: Default::default(),
+            moved: Default::default(),
+            used_bits: pointer_bits(proved_depth),
+        }
+    }
+
+    /// The cells, bottom first.
+    pub fn contents(&self) -> Vec<u16> {
+        (1..=self.depth.val().index()).map(|address| self.cells.cell(address)).collect()
+    }
+}
+
+impl Logic for ReturnStack {
+    #[hdl_gen]
+    fn update(&mut self) {
+        dff_setup!(self, clock, pointer);
+        self.depth.next = self.pointer.q.val() & self.used_bits.val();
+        self.top.next = self.cells.read_data.val();
+
+        self.stride.next = 1.into();
+        if self.pop.val() {
+            self.stride.next = 0x7F.into();
+        }
+        self.moved.next = (self.depth.val() + self.stride.val()) & self.used_bits.val();
+        if self.reset.val() {
+            self.pointer.d.next = 0.into();
+        } else if self.push.val() || self.pop.val() {
+            self.pointer.d.next = self.moved.val();
+        }
+
+        self.cells.read_clock.next = self.clock.val();
+        self.cells.read_address.next = self.depth.val();
+        self.cells.write_clock.next = self.clock.val();
+        self.cells.write_address.next = self.moved.val();
+        self.cells.write_data.next = self.value.val();
+        self.cells.write_enable.next = self.push.val();
+    }
+}

@@ -1,0 +1,16 @@
+//! Fifteen: reach exactly 15 points in as few rolls of a die as possible.
+
+mod datapath;
+mod die_counter;
+mod game;
+mod mealy;
+mod moore;
+mod score;
+mod turn_counter;
+
+pub use die_counter::DieCounter;
+pub use game::{FifteenMealy, FifteenMoore};
+pub use mealy::{MealyController, MealyState};
+pub use moore::{MooreController, MooreState};
+pub use score::Score;
+pub use turn_counter::TurnCounter;

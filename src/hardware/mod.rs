@@ -1,0 +1,26 @@
+//! The rust-hdl components. Nothing here touches a file, a process or the terminal.
+//!
+//! Every component has one clock, acts on its rising edge and powers up in a
+//! defined state. `docs/components.md` lists the rules that keep rust-hdl's
+//! simulation and its Verilog in agreement.
+
+// Clippy's remedies are match guards, `let`, `if` as a value and iterators,
+// which rust-hdl either drops silently or cannot translate.
+#![allow(clippy::collapsible_match, clippy::needless_range_loop)]
+
+mod code;
+pub(crate) mod cpu;
+pub(crate) mod fifteen;
+mod frequency;
+pub(crate) mod panel;
+
+pub use code::{Comparator, Lsx, Rng};
+pub use cpu::Cpu;
+pub use fifteen::{
+    DieCounter, MealyController, MealyState, MooreController, MooreState, Score, TurnCounter,
+};
+pub use frequency::{Frequency, FrequencyError};
+pub use panel::{
+    Buttons, Debouncer, Game, Panel, Pins, PowerOnReset, PullDown, Scanner, StaticDisplay,
+    Synchronizer, TimeBase,
+};

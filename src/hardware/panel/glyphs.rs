@@ -1,0 +1,12 @@
+//! Seven-segment shapes. Bits 0-6 are segments a-g, and bit 7 is the point.
+
+/// The hex digits 0 to F.
+pub const HEX: [u8; 16] = [
+    0x3F, 0x06, 0x5B, 0x4F, 0x66, 0x6D, 0x7D, 0x07, 0x7F, 0x6F, 0x77, 0x7C, 0x39, 0x5E, 0x79, 0x71,
+];
+
+/// A small `t`.
+pub const LETTER_T: u8 = 0x78;
+
+/// The decimal point.
+pub const POINT: u8 = 0x80;
