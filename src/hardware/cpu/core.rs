@@ -114,6 +114,11 @@ impl Cpu {
             .collect()
     }
 
+    /// The first `cells` of memory.
+    pub(crate) fn memory(&self, cells: usize) -> Vec<u16> {
+        (0..cells).map(|address| self.memory.cell(address)).collect()
+    }
+
     /// The return stack, bottom first.
     pub(crate) fn return_stack(&self) -> Vec<u16> {
         self.returns.contents()

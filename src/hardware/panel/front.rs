@@ -78,7 +78,7 @@ pub struct Panel {
     pub shapes: [Signal<In, Bits<8>>; 4],
     /// Shows nothing.
     pub dark: Signal<In, Bit>,
-    time: TimeBase,
+    time_base: TimeBase,
     scanner: Scanner,
     power: PowerOnReset,
     reset_sync: Synchronizer<1>,
@@ -110,7 +110,7 @@ impl Panel {
             shaped: Default::default(),
             shapes: Default::default(),
             dark: Default::default(),
-            time: TimeBase::new(clock),
+            time_base: TimeBase::new(clock),
             scanner: Default::default(),
             power: Default::default(),
             reset_sync: Default::default(),
@@ -125,12 +125,12 @@ impl Panel {
 impl Logic for Panel {
     #[hdl_gen]
     fn update(&mut self) {
-        self.time.clock.next = self.pins.clock.val();
-        self.millisecond.next = self.time.tick.val();
+        self.time_base.clock.next = self.pins.clock.val();
+        self.millisecond.next = self.time_base.tick.val();
 
         self.scanner.clock.next = self.pins.clock.val();
-        self.scanner.tick.next = self.time.tick.val();
-        self.scanner.tick_soon.next = self.time.tick_soon.val();
+        self.scanner.tick.next = self.time_base.tick.val();
+        self.scanner.tick_soon.next = self.time_base.tick_soon.val();
         self.scanner.number.next = self.number.val();
         self.scanner.shaped.next = self.shaped.val();
         self.scanner.dark.next = self.dark.val();

@@ -1,0 +1,87 @@
+//! The crate's one error type.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use crate::hardware::FrequencyError;
+use crate::source::Diagnostic;
+
+/// What Gatecade's functions return.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// What went wrong. Each message says what to do about it.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A mistake at a known place in a program, a board file or a script.
+    #[error(transparent)]
+    Source(#[from] Diagnostic),
+    /// A clock rate that the panel does not support.
+    #[error(transparent)]
+    Frequency(#[from] FrequencyError),
+    /// A file could not be read or written.
+    #[error("cannot {action} `{}`: {cause}", path.display())]
+    #[non_exhaustive]
+    File {
+        /// What was tried.
+        action: &'static str,
+        /// The file.
+        path: PathBuf,
+        /// The system's reason.
+        cause: io::Error,
+    },
+    /// A request that cannot be met as it stands, such as an unknown name.
+    #[error("{0}")]
+    Request(String),
+    /// An outside tool is missing, or it failed.
+    #[error("{0}")]
+    Tool(String),
+    /// The design breaks a rule of the hardware: a latch, missed timing, a ghosting display.
+    #[error("{0}")]
+    Design(String),
+    /// The emitted Verilog and rust-hdl's simulation disagree.
+    #[error(transparent)]
+    Replay(#[from] Difference),
+}
+
+impl Error {
+    /// For `map_err` on a file operation.
+    pub(crate) fn file(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
+        let path = path.to_owned();
+        move |cause| Self::File { action, path, cause }
+    }
+
+    /// `name` is none of `known`.
+    pub(crate) fn unknown(kind: &str, name: &str, known: &[&str], otherwise: &str) -> Self {
+        let guess = nearest(name, known.iter().copied())
+            .filter(|guess| strsim::levenshtein(name, guess) <= 3)
+            .map_or(String::new(), |guess| format!(" (did you mean `{guess}`?)"));
+        let known = known.join(", ");
+        Self::Request(format!("unknown {kind} `{name}`{guess}\nuse one of: {known}{otherwise}"))
+    }
+}
+
+/// The known name that is closest to a misspelt one.
+pub(crate) fn nearest<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let short = |text: &str| -> String { text.chars().take(40).collect() };
+    let name = short(name);
+    known.min_by_key(|known| {
+        let likeness = strsim::jaro_winkler(&name, &short(known));
+        (strsim::osa_distance(&name, &short(known)), (1e3 * (1.0 - likeness)) as u32, *known)
+    })
+}
+
+/// The first place where the emitted Verilog and rust-hdl's simulation disagree.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("after {cycle} cycles, `{signal}` is {rust} in Rust but {verilog} in the Verilog")]
+#[non_exhaustive]
+pub struct Difference {
+    /// The steps that had been taken.
+    pub cycle: u64,
+    /// The output's name.
+    pub signal: String,
+    /// Its value in Rust, in binary.
+    pub rust: String,
+    /// Its value in the Verilog, in binary, with `x` for an unknown bit.
+    pub verilog: String,
+}

@@ -1,0 +1,108 @@
+//! Text files that users write, and messages that point into them.
+
+use std::fs::File;
+use std::io::Read;
+use std::ops::Range;
+use std::path::Path;
+
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+
+use crate::{Error, Result};
+
+/// The largest file that is read.
+pub(crate) const MAX_BYTES: usize = 1 << 20;
+
+/// An error or a warning about a place in a file. It displays as rustc's do.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{rendered}")]
+pub struct Diagnostic {
+    message: String,
+    line: usize,
+    rendered: String,
+}
+
+impl Diagnostic {
+    /// What is wrong, in one line.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// The line, counted from 1.
+    pub fn line(&self) -> usize {
+        self.line
+    }
+}
+
+/// A named text whose lines end in `\n`.
+#[derive(Clone, Debug)]
+pub(crate) struct Source {
+    pub name: String,
+    pub text: String,
+    line_starts: Vec<usize>,
+}
+
+impl Source {
+    pub fn read(path: &Path) -> Result<Self> {
+        let mut bytes = Vec::new();
+        File::open(path)
+            .and_then(|file| file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes))
+            .map_err(Error::file("read", path))?;
+        Self::decode(&path.display().to_string(), &bytes)
+    }
+
+    /// Reads UTF-8, or UTF-16 with a byte order mark.
+    pub fn decode(name: &str, bytes: &[u8]) -> Result<Self> {
+        let text = encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n");
+        let breaks = text.match_indices('\n').map(|(at, _)| at + 1);
+        let line_starts = std::iter::once(0).chain(breaks).collect();
+        let source = Self { name: name.to_owned(), text, line_starts };
+        if bytes.len() > MAX_BYTES {
+            let help = "check that this is the right file, or make it shorter";
+            return Err(source.error(0..0, "the file is larger than 1 MiB", help).into());
+        }
+        Ok(source)
+    }
+
+    /// The line that holds `offset`, counted from 1.
+    pub fn line_of(&self, offset: usize) -> usize {
+        self.line_starts.partition_point(|&start| start <= offset)
+    }
+
+    /// The line that holds `offset`, without its line end.
+    pub fn line_around(&self, offset: usize) -> Range<usize> {
+        let line = self.line_of(offset);
+        let end = self.line_starts.get(line).map_or(self.text.len(), |next| next - 1);
+        self.line_starts[line - 1]..end
+    }
+
+    pub fn error(&self, at: Range<usize>, message: &str, help: &str) -> Diagnostic {
+        self.report(Level::ERROR, at, message, help)
+    }
+
+    pub fn warning(&self, at: Range<usize>, message: &str, help: &str) -> Diagnostic {
+        self.report(Level::WARNING, at, message, help)
+    }
+
+    fn report(&self, level: Level<'_>, at: Range<usize>, message: &str, help: &str) -> Diagnostic {
+        let start = self.text.floor_char_boundary(at.start);
+        let whole = self.line_around(start);
+        let end = self.text.floor_char_boundary(at.end.clamp(start, whole.end));
+        let line = self.line_of(start);
+        let snippet = Snippet::source(&self.text[whole.clone()])
+            .line_start(line)
+            .path(&self.name)
+            .annotation(AnnotationKind::Primary.span(start - whole.start..end - whole.start));
+        let message = shorten(message);
+        let report = level.primary_title(&message).element(snippet);
+        let rendered = Renderer::plain().render(&[report.element(Level::HELP.message(help))]);
+        Diagnostic { message: message.clone(), line, rendered }
+    }
+}
+
+/// Messages quote the user's words, and a binary file has very long ones.
+fn shorten(message: &str) -> String {
+    match message.char_indices().nth(200) {
+        Some((cut, _)) => format!("{}...", &message[..cut]),
+        None => message.to_owned(),
+    }
+}

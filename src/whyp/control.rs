@@ -1,0 +1,247 @@
+//! Turns control structures into labels and jumps, with Forth's control-flow stack.
+
+use super::dictionary::Dictionary;
+use super::ir::{Binary, Body, Condition, Label, Op, Origin, Word};
+use super::sources::{Mistake, Span};
+
+/// The deepest nesting of structures, and of included files.
+pub const MAX_NESTING: usize = 256;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Structure {
+    If,
+    Else,
+    Then,
+    Begin,
+    Until,
+    Again,
+    While,
+    Repeat,
+    For,
+    Next,
+    Do,
+    MaybeDo,
+    Loop,
+    PlusLoop,
+    Leave,
+    Case,
+    Of,
+    EndOf,
+    EndCase,
+    Exit,
+    Recurse,
+}
+
+impl Structure {
+    pub const ALL: [(&str, Self); 21] = [
+        ("IF", Self::If),
+        ("ELSE", Self::Else),
+        ("THEN", Self::Then),
+        ("BEGIN", Self::Begin),
+        ("UNTIL", Self::Until),
+        ("AGAIN", Self::Again),
+        ("WHILE", Self::While),
+        ("REPEAT", Self::Repeat),
+        ("FOR", Self::For),
+        ("NEXT", Self::Next),
+        ("DO", Self::Do),
+        ("?DO", Self::MaybeDo),
+        ("LOOP", Self::Loop),
+        ("+LOOP", Self::PlusLoop),
+        ("LEAVE", Self::Leave),
+        ("CASE", Self::Case),
+        ("OF", Self::Of),
+        ("ENDOF", Self::EndOf),
+        ("ENDCASE", Self::EndCase),
+        ("EXIT", Self::Exit),
+        ("RECURSE", Self::Recurse),
+    ];
+
+    fn name(self) -> &'static str {
+        Self::ALL.iter().find(|entry| entry.1 == self).map_or("", |entry| entry.0)
+    }
+
+    fn closed_by(self) -> &'static str {
+        match self {
+            Self::Begin => "`UNTIL`, `AGAIN` or `WHILE ... REPEAT`",
+            Self::While => "`REPEAT` or `THEN`",
+            Self::For => "`NEXT`",
+            Self::Do | Self::MaybeDo => "`LOOP` or `+LOOP`",
+            Self::Case => "`ENDCASE`",
+            Self::Of => "`ENDOF`",
+            _ => "`THEN`",
+        }
+    }
+}
+
+/// A structure that is waiting for its end.
+#[derive(Clone, Copy)]
+struct Open {
+    word: Structure,
+    span: Span,
+    start: Label,
+    end: Label,
+}
+
+const FORWARD: &[Structure] = &[Structure::If, Structure::Else, Structure::While];
+const COUNTED: &[Structure] = &[Structure::Do, Structure::MaybeDo];
+
+/// A word that is being defined.
+pub struct Definition {
+    pub word: Word,
+    open: Vec<Open>,
+}
+
+impl Definition {
+    pub fn new(name: String, span: Span) -> Self {
+        Self { word: Word { name, span, ..Word::default() }, open: Vec::new() }
+    }
+
+    pub fn finish(mut self, end: Origin) -> Result<Word, Mistake> {
+        if let Some(open) = self.open.last() {
+            let message = format!("`{}` is never closed", open.word.name());
+            let help = format!("add {} before the definition ends", open.word.closed_by());
+            return Err(Mistake::new(open.span, message, help));
+        }
+        self.word.body.ops.push((Op::Exit, end));
+        Ok(self.word)
+    }
+
+    pub fn structure(
+        &mut self,
+        word: Structure,
+        at: Origin,
+        dictionary: &Dictionary,
+        words: &[Word],
+    ) -> Result<(), Mistake> {
+        let unless = |label: Label| Op::Branch(Condition::ZERO, label);
+        let library = |name: &str| &words[dictionary.library_word(name)].body;
+        let closing = (word, at.span);
+        match word {
+            Structure::If => {
+                let open = self.begin(word, at.span)?;
+                self.emit([unless(open.end)], at);
+            }
+            Structure::Else => {
+                let before = self.end(closing, FORWARD)?;
+                let open = self.begin(word, at.span)?;
+                self.emit([Op::Jump(open.end), Op::Label(before.end)], at);
+            }
+            Structure::Then => {
+                let open = self.end(closing, FORWARD)?;
+                self.emit([Op::Label(open.end)], at);
+            }
+            Structure::Begin => {
+                let open = self.begin(word, at.span)?;
+                self.emit([Op::Label(open.start)], at);
+            }
+            Structure::Until => {
+                let open = self.end(closing, &[Structure::Begin])?;
+                self.emit([unless(open.start)], at);
+            }
+            Structure::Again => {
+                let open = self.end(closing, &[Structure::Begin])?;
+                self.emit([Op::Jump(open.start)], at);
+            }
+            // The exit goes under its BEGIN, which is what lets a loop have several.
+            Structure::While => {
+                let begin = self.end(closing, &[Structure::Begin])?;
+                let open = self.begin(word, at.span)?;
+                self.open.push(begin);
+                self.emit([unless(open.end)], at);
+            }
+            Structure::Repeat => {
+                let begin = self.end(closing, &[Structure::Begin])?;
+                let exit =
+                    self.end(closing, &[Structure::While, Structure::If, Structure::Else])?;
+                self.emit([Op::Jump(begin.start), Op::Label(exit.end)], at);
+            }
+            Structure::For => {
+                let open = self.begin(word, at.span)?;
+                self.emit([Op::ToR, Op::Label(open.start)], at);
+            }
+            Structure::Next => {
+                let open = self.end(closing, &[Structure::For])?;
+                self.body().splice(library("(NEXT)"), at);
+                self.emit([unless(open.start), Op::DropR], at);
+            }
+            Structure::Do => {
+                let open = self.begin(word, at.span)?;
+                self.body().splice(library("(DO)"), at);
+                self.emit([Op::Label(open.start)], at);
+            }
+            Structure::MaybeDo => {
+                let open = self.begin(word, at.span)?;
+                self.body().splice(library("(?DO)"), at);
+                self.emit([unless(open.end), Op::Label(open.start)], at);
+            }
+            Structure::Loop | Structure::PlusLoop => {
+                let open = self.end(closing, COUNTED)?;
+                self.body().splice(library(&format!("({})", word.name())), at);
+                self.emit([unless(open.start), Op::Label(open.end), Op::DropR, Op::DropR], at);
+            }
+            Structure::Leave => {
+                let is_loop =
+                    |open: &&Open| COUNTED.contains(&open.word) || open.word == Structure::For;
+                let inner =
+                    self.open.iter().rfind(is_loop).filter(|open| open.word != Structure::For);
+                let help = "leave a `FOR` loop with `R>DROP EXIT`, and a `BEGIN` loop with `WHILE`";
+                let outside = || Mistake::new(at.span, "`LEAVE` is not in a `DO` loop", help);
+                let end = inner.ok_or_else(outside)?.end;
+                self.emit([Op::Jump(end)], at);
+            }
+            Structure::Case => drop(self.begin(word, at.span)?),
+            Structure::Of => {
+                let case = self.end(closing, &[Structure::Case])?;
+                self.open.push(case);
+                let open = self.begin(word, at.span)?;
+                let differs = Op::Branch(Condition { answer: false, ..Condition::ZERO }, open.end);
+                self.emit([Op::Over, Op::Binary(Binary::Xor), differs, Op::Drop], at);
+            }
+            Structure::EndOf => {
+                let of = self.end(closing, &[Structure::Of])?;
+                let case = self.end(closing, &[Structure::Case])?;
+                self.open.push(case);
+                self.emit([Op::Jump(case.end), Op::Label(of.end)], at);
+            }
+            Structure::EndCase => {
+                let open = self.end(closing, &[Structure::Case])?;
+                self.emit([Op::Drop, Op::Label(open.end)], at);
+            }
+            Structure::Exit => self.emit([Op::Exit], at),
+            Structure::Recurse => self.emit([Op::Call(at.word)], at),
+        }
+        Ok(())
+    }
+
+    pub fn body(&mut self) -> &mut Body {
+        &mut self.word.body
+    }
+
+    pub fn emit<const N: usize>(&mut self, ops: [Op; N], at: Origin) {
+        self.body().ops.extend(ops.map(|op| (op, at)));
+    }
+
+    fn begin(&mut self, word: Structure, span: Span) -> Result<Open, Mistake> {
+        if self.open.len() >= MAX_NESTING {
+            let message = format!("control structures nest deeper than {MAX_NESTING}");
+            return Err(Mistake::new(span, message, "move the inner ones into words of their own"));
+        }
+        let open =
+            Open { word, span, start: self.body().new_label(), end: self.body().new_label() };
+        self.open.push(open);
+        Ok(open)
+    }
+
+    fn end(&mut self, (word, span): (Structure, Span), of: &[Structure]) -> Result<Open, Mistake> {
+        let help = match self.open.pop() {
+            Some(open) if of.contains(&open.word) => return Ok(open),
+            Some(open) => {
+                format!("the open `{}` needs {} first", open.word.name(), open.word.closed_by())
+            }
+            None => format!("add the `{}`, or remove this word", of[0].name()),
+        };
+        let message = format!("`{}` has no matching `{}`", word.name(), of[0].name());
+        Err(Mistake::new(span, message, help))
+    }
+}

@@ -1,0 +1,239 @@
+//! The program between parsing and instruction selection: words as flat lists of operations.
+
+use std::collections::HashMap;
+
+use super::sources::Span;
+use crate::hardware::cpu::instruction::Port;
+
+/// A word's index, in order of definition. A word calls only itself and earlier ones.
+pub type WordId = usize;
+
+/// A place in a word's body. Labels count from 0 in each word.
+pub type Label = u32;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Binary {
+    Add,
+    Subtract,
+    And,
+    Or,
+    Xor,
+}
+
+impl Binary {
+    pub fn apply(self, a: u16, b: u16) -> u16 {
+        match self {
+            Self::Add => a.wrapping_add(b),
+            Self::Subtract => a.wrapping_sub(b),
+            Self::And => a & b,
+            Self::Or => a | b,
+            Self::Xor => a ^ b,
+        }
+    }
+}
+
+pub fn halve(value: u16, signed: bool) -> u16 {
+    if signed { (value.cast_signed() >> 1).cast_unsigned() } else { value >> 1 }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Test {
+    /// `( x -- )`
+    Zero,
+    /// `( a b -- )`
+    Less { signed: bool },
+}
+
+/// A test that consumes its operands, and the answer that makes the condition hold.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Condition {
+    pub test: Test,
+    pub answer: bool,
+}
+
+impl Condition {
+    pub const ZERO: Self = Self { test: Test::Zero, answer: true };
+
+    pub const fn less(signed: bool) -> Self {
+        Self { test: Test::Less { signed }, answer: true }
+    }
+
+    pub fn operands(self) -> usize {
+        if self.test == Test::Zero { 1 } else { 2 }
+    }
+
+    pub fn holds(self, operands: &[u16]) -> bool {
+        let answer = match self.test {
+            Test::Zero => operands[0] == 0,
+            Test::Less { signed: true } => operands[0].cast_signed() < operands[1].cast_signed(),
+            Test::Less { signed: false } => operands[0] < operands[1],
+        };
+        answer == self.answer
+    }
+}
+
+pub fn flag(holds: bool) -> u16 {
+    if holds { u16::MAX } else { 0 }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Op {
+    Literal(u16),
+    Dup,
+    Drop,
+    Swap,
+    Over,
+    ToR,
+    FromR,
+    CopyR,
+    DropR,
+    Binary(Binary),
+    Halve {
+        signed: bool,
+    },
+    /// Leaves `TRUE` if the condition holds, and otherwise `FALSE`.
+    Flag(Condition),
+    Fetch,
+    /// `( x address -- x )`
+    Store,
+    /// Reads or writes a device.
+    Port(Port),
+    /// The whole body of `MS`.
+    Delay,
+    /// `HERE`, at compile time only.
+    Here,
+    /// `ALLOT`, at compile time only.
+    Allot,
+    Call(WordId),
+    Exit,
+    Label(Label),
+    Jump(Label),
+    /// Jumps if the condition holds.
+    Branch(Condition, Label),
+}
+
+impl Op {
+    /// Cells taken from the data stack and cells left on it. A call's are the callee's.
+    pub fn data_effect(self) -> (i32, i32) {
+        match self {
+            Self::Literal(_) | Self::FromR | Self::CopyR | Self::Here => (0, 1),
+            Self::Dup => (1, 2),
+            Self::Drop | Self::ToR | Self::Delay | Self::Allot => (1, 0),
+            Self::Swap => (2, 2),
+            Self::Over => (2, 3),
+            Self::Binary(_) | Self::Store => (2, 1),
+            Self::Halve { .. } | Self::Fetch => (1, 1),
+            Self::Flag(condition) => (condition.operands() as i32, 1),
+            Self::Branch(condition, _) => (condition.operands() as i32, 0),
+            Self::Port(Port::Shift1 | Port::Shift2 | Port::Shift3 | Port::Shift4) => (1, 1),
+            Self::Port(Port::Clues) => (2, 3),
+            Self::Port(Port::Leds | Port::Number) => (1, 0),
+            Self::Port(Port::Shape) => (2, 1),
+            Self::Port(Port::Dark) => (0, 0),
+            Self::Port(_) => (0, 1),
+            Self::DropR | Self::Call(_) | Self::Exit | Self::Label(_) | Self::Jump(_) => (0, 0),
+        }
+    }
+
+    /// The same for the return stack, without return addresses.
+    pub fn return_effect(self) -> (i32, i32) {
+        match self {
+            Self::ToR => (0, 1),
+            Self::FromR | Self::DropR => (1, 0),
+            Self::CopyR => (1, 1),
+            _ => (0, 0),
+        }
+    }
+
+    pub fn jumps_to(self) -> Option<Label> {
+        match self {
+            Self::Jump(label) | Self::Branch(_, label) => Some(label),
+            _ => None,
+        }
+    }
+
+    pub fn falls_through(self) -> bool {
+        !matches!(self, Self::Exit | Self::Jump(_))
+    }
+}
+
+/// Where an operation was written. It survives inlining.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Origin {
+    pub word: WordId,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Body {
+    pub ops: Vec<(Op, Origin)>,
+    pub labels: Label,
+}
+
+impl Body {
+    pub fn new_label(&mut self) -> Label {
+        self.labels += 1;
+        self.labels - 1
+    }
+
+    /// The index of each label in `ops`.
+    pub fn label_positions(&self) -> HashMap<Label, usize> {
+        let labels = self.ops.iter().enumerate().filter_map(|(index, (op, _))| match op {
+            Op::Label(label) => Some((*label, index)),
+            _ => None,
+        });
+        labels.collect()
+    }
+
+    pub fn callees(&self) -> impl Iterator<Item = WordId> {
+        self.ops.iter().filter_map(|(op, _)| match op {
+            Op::Call(callee) => Some(*callee),
+            _ => None,
+        })
+    }
+
+    /// Appends `other` in place of a call to it. Library code takes the caller's
+    /// place in the source, so that faults point at the user's own line.
+    pub fn splice(&mut self, other: &Body, call: Origin) {
+        let base = self.labels;
+        self.labels += other.labels;
+        let end = self.new_label();
+        let inner = match other.ops.split_last() {
+            Some(((Op::Exit, _), inner)) => inner,
+            _ => &other.ops,
+        };
+        self.ops.extend(inner.iter().map(|&(op, origin)| {
+            let op = match op {
+                Op::Label(label) => Op::Label(base + label),
+                Op::Jump(label) => Op::Jump(base + label),
+                Op::Branch(condition, label) => Op::Branch(condition, base + label),
+                Op::Exit => Op::Jump(end),
+                op => op,
+            };
+            (op, if origin.span.in_library() { call } else { origin })
+        }));
+        if inner.iter().any(|(op, _)| *op == Op::Exit) {
+            self.ops.push((Op::Label(end), call));
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Word {
+    pub name: String,
+    pub span: Span,
+    pub stack_comment: Option<Span>,
+    pub body: Body,
+}
+
+/// Marks the words that `entry` can reach.
+pub fn reachable<'a>(entry: WordId, body_of: impl Fn(WordId) -> &'a Body) -> Vec<bool> {
+    let mut used = vec![false; entry + 1];
+    used[entry] = true;
+    for word in (0..=entry).rev() {
+        if used[word] {
+            body_of(word).callees().for_each(|callee| used[callee] = true);
+        }
+    }
+    used
+}

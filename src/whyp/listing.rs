@@ -1,0 +1,109 @@
+//! Shows a compiled program in terms of its source.
+
+use super::effects::{Effect, Varies};
+use super::image::Image;
+use super::ir::WordId;
+use super::sources::Span;
+use crate::Error;
+use crate::hardware::cpu::instruction::Instruction;
+
+/// What is known of one ROM address.
+pub struct Location<'a> {
+    pub instruction: Instruction,
+    /// The definition that it was written in.
+    pub word: &'a str,
+    /// `file:line`, or nothing for start-up code.
+    pub place: String,
+    /// The source line before the token, the token, and the rest of the line.
+    pub line: [&'a str; 3],
+}
+
+impl Image {
+    fn name(&self, word: WordId) -> &str {
+        self.module.words.get(word).map_or("(start-up)", |word| &word.name)
+    }
+
+    /// The definition that `address` was written in.
+    pub fn word_at(&self, address: u16) -> &str {
+        self.slots.get(usize::from(address)).map_or("(unused)", |slot| self.name(slot.origin.word))
+    }
+
+    /// Whether `address` holds the user's own code, not the library's or start-up's.
+    pub fn is_users(&self, address: u16) -> bool {
+        self.slots.get(usize::from(address)).is_some_and(|slot| !slot.origin.span.in_library())
+    }
+
+    pub fn locate(&self, address: u16) -> Option<Location<'_>> {
+        let slot = self.slots.get(usize::from(address))?;
+        let (sources, span) = (&self.module.sources, slot.origin.span);
+        let has_source = span != Span::default();
+        Some(Location {
+            instruction: slot.instruction,
+            word: self.name(slot.origin.word),
+            place: if has_source { sources.place(span) } else { String::new() },
+            line: if has_source { sources.split_line(span) } else { [""; 3] },
+        })
+    }
+
+    /// An error that names the word at `address` and shows its line.
+    pub fn error_at(&self, address: u16, what: &str, help: &str) -> Error {
+        let message = format!("{what} in `{}`", self.word_at(address));
+        match self.slots.get(usize::from(address)).map(|slot| slot.origin.span) {
+            Some(span) if span != Span::default() => {
+                self.module.sources.error(span, &message, help)
+            }
+            _ => Error::Design(format!("{message}\n{help}")),
+        }
+    }
+
+    /// Each word with its size and stack depths, and its instructions in reading order.
+    pub fn listing(&self) -> String {
+        let mut addresses: Vec<usize> = (0..self.slots.len()).collect();
+        addresses.sort_by_key(|&address| (self.slots[address].owner, self.slots[address].rank));
+        let mut lines = Vec::new();
+        for word in addresses.chunk_by(|&a, &b| self.slots[a].owner == self.slots[b].owner) {
+            lines.push(self.heading(self.slots[word[0]].owner, word.len()));
+            for copies in word.chunk_by(|&a, &b| self.slots[a].rank == self.slots[b].rank) {
+                let Some(at) = self.locate(copies[0] as u16) else { continue };
+                let also: String = copies[1..].iter().map(|copy| format!(" ={copy:03X}")).collect();
+                let source = format!("{} {}{also}", at.place, at.line[1]);
+                let line = format!("  {:03X}  {:<52} {}", copies[0], at.instruction, source.trim());
+                lines.push(line.trim_end().to_owned());
+            }
+            lines.push(String::new());
+        }
+        lines.extend(self.inlined_words());
+        let stack =
+            |depth: Option<usize>| depth.map_or("guarded".to_owned(), |n| format!("{n} deep"));
+        lines.push(format!(
+            "{} ROM words, {} cells of memory, data stack {}, return stack {}\n",
+            self.rom_words(),
+            self.memory_cells,
+            stack(self.cut.data_depth),
+            stack(self.cut.return_depth),
+        ));
+        lines.join("\n")
+    }
+
+    /// A heading for each of the user's words whose code now stands inside others.
+    fn inlined_words(&self) -> Vec<String> {
+        let mut words: Vec<WordId> = self.slots.iter().map(|slot| slot.origin.word).collect();
+        words.sort_unstable();
+        let is_inlined = |word: WordId| {
+            self.module.words.get(word).is_some_and(|word| !word.span.in_library())
+                && self.slots.iter().all(|slot| slot.owner != word)
+        };
+        let inlined = words.chunk_by(|a, b| a == b).filter(|run| is_inlined(run[0]));
+        inlined.map(|run| format!("{}, inlined", self.heading(run[0], run.len()))).collect()
+    }
+
+    fn heading(&self, word: WordId, size: usize) -> String {
+        let depth = |effect: Result<Effect, Varies>| match effect {
+            Ok(effect) if effect.peak < 1 << 16 => (effect.needs + effect.peak).to_string(),
+            _ => "varies".to_owned(),
+        };
+        let effects = &self.effects[word];
+        let (name, data, returns) = (self.name(word), depth(effects.data), depth(effects.returns));
+        format!("{name}: size {size}, stack depth {data}, return stack depth {returns}")
+    }
+}

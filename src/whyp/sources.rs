@@ -1,0 +1,81 @@
+//! The files of one program, and places in them.
+
+use std::ops::Range;
+
+use crate::Error;
+use crate::source::{Diagnostic, Source};
+
+/// A token's place. File 0 is the library.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Span {
+    pub file: u32,
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    pub fn in_library(self) -> bool {
+        self.file == 0
+    }
+
+    fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Sources(Vec<Source>);
+
+impl Sources {
+    pub fn add(&mut self, source: Source) -> u32 {
+        self.0.push(source);
+        self.0.len() as u32 - 1
+    }
+
+    pub fn file(&self, file: u32) -> &Source {
+        &self.0[file as usize]
+    }
+
+    pub fn text(&self, span: Span) -> &str {
+        &self.file(span.file).text[span.range()]
+    }
+
+    /// `file:line`.
+    pub fn place(&self, span: Span) -> String {
+        let source = self.file(span.file);
+        format!("{}:{}", source.name, source.line_of(span.start as usize))
+    }
+
+    /// The text of the span's line before it, the span itself, and the text after it.
+    pub fn split_line(&self, span: Span) -> [&str; 3] {
+        let (source, at) = (self.file(span.file), span.range());
+        let line = source.line_around(at.start);
+        [line.start..at.start, at.clone(), at.end..line.end].map(|part| &source.text[part])
+    }
+
+    pub fn error(&self, span: Span, message: &str, help: &str) -> Error {
+        self.file(span.file).error(span.range(), message, help).into()
+    }
+
+    pub fn warning(&self, span: Span, message: &str, help: &str) -> Diagnostic {
+        self.file(span.file).warning(span.range(), message, help)
+    }
+}
+
+/// A mistake, before it is rendered against its file.
+#[derive(Debug)]
+pub struct Mistake {
+    pub span: Span,
+    pub message: String,
+    pub help: String,
+}
+
+impl Mistake {
+    pub fn new(span: Span, message: impl Into<String>, help: impl Into<String>) -> Self {
+        Self { span, message: message.into(), help: help.into() }
+    }
+
+    pub fn render(self, sources: &Sources) -> Error {
+        sources.error(self.span, &self.message, &self.help)
+    }
+}
