@@ -1,2 +1,32 @@
-//! x
+//! Games for real FPGA boards, from rust-hdl components and a small Forth CPU.
+//!
+//! A [`Design`] is a game at a clock rate. Play it on a [`sim::VirtualPanel`], or
+//! turn it into Verilog and a bitstream.
+//!
+//! ```
+//! use gatecade::{Design, hardware::Frequency, sim::VirtualPanel};
+//!
+//! let design = Design::load("crack-the-code", Frequency::MIN)?;
+//! let mut panel = VirtualPanel::new(&design, 1)?;
+//! assert_eq!(panel.display(), "0000");
+//! panel.press(1)?;
+//! assert_eq!(panel.display(), "1111");
+//! assert!(design.verilog()?.contains("module crack_the_code"));
+//! # Ok::<(), gatecade::Error>(())
+//! ```
+
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+mod design;
+mod error;
 pub mod hardware;
+pub mod sim;
+mod source;
+mod tools;
+pub mod verilog;
+pub mod whyp;
+
+pub use design::Design;
+pub use error::{Difference, Error, Result};
+pub use source::Diagnostic;

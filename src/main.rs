@@ -1,2 +1,5 @@
-//! x
-fn main() {}
+//! The `gatecade` command.
+
+fn main() -> std::process::ExitCode {
+    gatecade::cli::main()
+}

@@ -1,0 +1,43 @@
+//! `gatecade run`
+
+use super::{ProgramArgs, note, print};
+use crate::sim::{DEFAULT_MAX_CYCLES, Run};
+use crate::whyp::Program;
+
+/// The arguments of every command that runs a program.
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    pub program: ProgramArgs,
+    /// Stop a program that is still running after this many cycles
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_CYCLES)]
+    max_cycles: u64,
+    /// Show each instruction, with its source word and both stacks after it
+    #[arg(long)]
+    trace: bool,
+    /// Print the result as JSON; a trace then goes to standard error
+    #[arg(long)]
+    pub json: bool,
+}
+
+impl Args {
+    pub fn prepare<'a>(&self, program: &'a Program) -> Run<'a> {
+        let run = Run::new(program).max_cycles(self.max_cycles);
+        match (self.trace, self.json) {
+            (false, _) => run,
+            (true, false) => run.trace(|line| print(line)),
+            (true, true) => run.trace(|line| note(line)),
+        }
+    }
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let outcome = args.prepare(&args.program.load()?).finish()?;
+    if args.json {
+        print(serde_json::to_string(&outcome)?);
+    } else {
+        print(format!("stack: {:?}", outcome.stack));
+        print(format!("cycles: {}\nrom_words: {}", outcome.cycles, outcome.rom_words));
+    }
+    Ok(())
+}

@@ -1,0 +1,94 @@
+//! `gatecade sim`
+
+use std::path::PathBuf;
+
+use anyhow::ensure;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use serde_json::json;
+
+use super::{load_design, note, print};
+use crate::Error;
+use crate::hardware::Frequency;
+use crate::sim::{Engine, Script, VirtualPanel};
+
+/// Beyond this, only Verilator is done within a minute or so.
+const MANY_CYCLES: u64 = 10_000_000;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A built-in design, or a WHYP file
+    design: String,
+    /// The moves and expectations, one a line
+    #[arg(long, value_name = "FILE")]
+    script: PathBuf,
+    /// Write a waveform
+    #[arg(long, value_name = "FILE")]
+    vcd: Option<PathBuf>,
+    /// Seeds the timing and the bounce of the contacts, and so the die and the code
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// The simulator
+    #[arg(long, value_enum, default_value_t)]
+    engine: Engine,
+    /// The design's clock
+    #[arg(long, default_value = "25kHz")]
+    clock: Frequency,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let script = Script::load(&args.script)?;
+    let design = load_design(&args.design, args.clock)?;
+    let length = script.length(args.clock);
+    if length > MANY_CYCLES && args.engine != Engine::Verilator {
+        note(format_args!("note: this is {length} cycles; `--engine verilator` is much faster"));
+    }
+
+    let mut panel = VirtualPanel::unpowered(&design, args.engine, args.seed)?;
+    if let Some(path) = &args.vcd {
+        let is_input = |input: &std::path::Path| {
+            path.canonicalize()
+                .is_ok_and(|path| input.canonicalize().is_ok_and(|input| input == path))
+        };
+        let overwrites = is_input(&args.script) || is_input(args.design.as_ref());
+        ensure!(!overwrites, "`{}` is an input; give `--vcd` another name", path.display());
+        panel.write_waveform(path)?;
+    }
+    let bar = ProgressBar::new(length + panel.busy_for())
+        .with_style(ProgressStyle::with_template("{wide_bar} {human_pos} cycles, {eta} left")?)
+        .with_finish(ProgressFinish::AndClear);
+    panel.on_progress(move |cycle| bar.set_position(cycle));
+
+    let mut panel = panel.power_up()?;
+    let result = script.play(&mut panel);
+    let (display, leds, cycles, fault) =
+        (panel.display(), panel.leds(), panel.cycle(), panel.fault());
+    drop(panel);
+
+    // A script may expect a fault's number on the display, so a fault alone is no failure.
+    if let Some(fault) = &fault {
+        note(fault.to_string().replacen("error", "warning", 1));
+    }
+    if args.json {
+        let describe = |error: &Error| match error {
+            Error::Source(at) => json!({ "line": at.line(), "message": at.message() }),
+            _ => json!({ "line": null, "message": error.to_string() }),
+        };
+        let report = json!({
+            "passed": result.is_ok(),
+            "cycles": cycles,
+            "display": display,
+            "leds": leds,
+            "failure": result.as_ref().err().map(describe),
+            "fault": fault.as_ref().map(describe),
+        });
+        print(report.to_string());
+    } else if result.is_ok() {
+        let count = script.expectations();
+        print(format!("ok: {count} expectations held in {cycles} cycles"));
+        print(format!("display \"{display}\", leds {leds:02X}"));
+    }
+    Ok(result?)
+}

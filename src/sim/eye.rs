@@ -1,0 +1,103 @@
+//! Reads a multiplexed display as a person does, and notices what would spoil a real one.
+
+use std::time::Duration;
+
+use super::backend::Lights;
+use crate::hardware::Frequency;
+use crate::hardware::panel::glyphs::{HEX, LETTER_T, POINT};
+use crate::{Error, Result};
+
+/// A digit that is not lit this often looks dark, or flickers.
+const PERSISTENCE: Duration = Duration::from_millis(10);
+/// A shorter gap before the segments change leaves a ghost.
+const DARK_GAP: Duration = Duration::from_micros(10);
+
+/// The shapes beyond the hex digits that have a name.
+const LETTERS: [(char, u8); 17] = [
+    (' ', 0x00),
+    ('-', 0x40),
+    ('_', 0x08),
+    ('=', 0x48),
+    ('t', LETTER_T),
+    ('c', 0x58),
+    ('G', 0x3D),
+    ('H', 0x76),
+    ('h', 0x74),
+    ('J', 0x1E),
+    ('L', 0x38),
+    ('n', 0x54),
+    ('o', 0x5C),
+    ('P', 0x73),
+    ('r', 0x50),
+    ('U', 0x3E),
+    ('y', 0x6E),
+];
+
+pub struct Eye {
+    lights: Lights,
+    dark_since: u64,
+    /// For each digit, rightmost first: its last shape, and when that went out.
+    afterglow: [(u8, u64); 4],
+    persistence: u64,
+    dark_gap: u64,
+}
+
+impl Eye {
+    pub fn new(clock: Frequency) -> Self {
+        Self {
+            lights: Lights::default(),
+            dark_since: 0,
+            afterglow: [(0, 0); 4],
+            persistence: clock.cycles(PERSISTENCE),
+            dark_gap: clock.cycles(DARK_GAP),
+        }
+    }
+
+    pub fn see(&mut self, cycle: u64, lights: Lights) -> Result<()> {
+        let before = std::mem::replace(&mut self.lights, lights);
+        if before.digits != 0 {
+            self.dark_since = cycle;
+            self.afterglow[before.digits.trailing_zeros() as usize] = (before.segments, cycle);
+        }
+        // In the first cycle the pins take their first levels, with nothing lit before.
+        let too_soon = cycle > 1 && cycle - self.dark_since < self.dark_gap;
+        let flaw = match lights.digits.count_ones() {
+            2.. => "two digits are lit at once",
+            _ if lights.segments != before.segments && too_soon => {
+                "the segments change less than 10 µs after a digit was lit"
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::Design(format!("in cycle {cycle}, {flaw}; a real display would ghost")))
+    }
+
+    pub fn leds(&self) -> u8 {
+        self.lights.leds
+    }
+
+    /// What each digit seems to show, leftmost first.
+    pub fn segments(&self, now: u64) -> [u8; 4] {
+        [3, 2, 1, 0].map(|digit| match self.afterglow[digit] {
+            _ if self.lights.digits == 1 << digit => self.lights.segments,
+            (shape, since) if now - since < self.persistence => shape,
+            _ => 0,
+        })
+    }
+}
+
+fn named_shapes() -> impl Iterator<Item = (char, u8)> {
+    "0123456789ABCDEF".chars().zip(HEX).chain(LETTERS)
+}
+
+/// A digit as text: `?` for a shape with no name, and `.` after it for the point.
+pub fn read(shape: u8) -> String {
+    let name = named_shapes().find(|named| named.1 == shape & !POINT).map_or('?', |named| named.0);
+    if shape & POINT == 0 { name.to_string() } else { format!("{name}.") }
+}
+
+/// The shapes that a letter may stand for, in either case.
+pub fn shapes_of(letter: char) -> Vec<u8> {
+    let look_alikes = [('O', HEX[0]), ('I', HEX[1]), ('S', HEX[5])];
+    let named = named_shapes().chain(look_alikes);
+    named.filter(|named| named.0.eq_ignore_ascii_case(&letter)).map(|named| named.1).collect()
+}

@@ -1,0 +1,227 @@
+//! Records a block's ports, and holds its emitted Verilog to the record.
+
+use rust_hdl::prelude::{
+    Atom, AtomKind, Block, Logic, Probe, TypeDescriptor, TypeKind, VCDValue, Verilog,
+};
+
+use super::external::{Scratch, compile_with_icarus};
+use crate::tools::Tool;
+use crate::{Difference, Result, verilog};
+
+struct Port {
+    /// Relative to the block: `name`, or `child.name`.
+    name: String,
+    width: usize,
+    shape: TypeDescriptor,
+    is_input: bool,
+}
+
+impl Port {
+    fn is_clock(&self) -> bool {
+        self.is_input && self.shape.name == "clock"
+    }
+}
+
+pub struct Recording {
+    children: &'static [&'static str],
+    ports: Vec<Port>,
+    /// A line for each observation: whether it follows a step, then the inputs in binary.
+    stimulus: String,
+    /// A line for each observation: the outputs in binary.
+    expected: String,
+}
+
+impl Recording {
+    pub fn new<B: Block + ?Sized>(block: &B, children: &'static [&'static str]) -> Self {
+        let mut ports = Vec::new();
+        visit_ports(block, children, |scope, name, atom| {
+            ports.push(Port {
+                name: format!("{scope}{name}"),
+                width: atom.bits(),
+                shape: atom.descriptor(),
+                is_input: atom.kind() == AtomKind::InputParameter,
+            });
+        });
+        Self { children, ports, stimulus: String::new(), expected: String::new() }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.stimulus.is_empty()
+    }
+
+    pub fn observe<B: Block + ?Sized>(&mut self, block: &B, stepped: bool) {
+        self.stimulus.push(if stepped { '1' } else { '0' });
+        let mut ports = self.ports.iter();
+        visit_ports(block, self.children, |_, _, atom| {
+            if let Some(port) = ports.next().filter(|port| !port.is_clock()) {
+                let line = if port.is_input { &mut self.stimulus } else { &mut self.expected };
+                line.push(' ');
+                write_bits(line, &port.shape, &atom.vcd());
+            }
+        });
+        self.stimulus.push('\n');
+        self.expected.push('\n');
+    }
+
+    pub fn replay<B: Block + ?Sized>(&self, block: &B) -> Result<()> {
+        let scratch = Scratch::new()?;
+        scratch.write("design.v", &verilog::connected_modules(&Borrowed(block), "dut")?)?;
+        scratch.write("harness.v", &self.harness())?;
+        scratch.write("stimulus.txt", &self.stimulus)?;
+        compile_with_icarus(&scratch, &["harness.v", "design.v"])?;
+        let printed = Tool::VVP.run(scratch.path(), &["-n", "simulation"])?;
+
+        let (mut cycle, mut actual) = (0, printed.lines());
+        for (stimulus, expected) in self.stimulus.lines().zip(self.expected.lines()) {
+            cycle += u64::from(stimulus.starts_with('1'));
+            let mut values = actual.next().unwrap_or_default().split_whitespace();
+            let outputs = self.ports.iter().filter(|port| !port.is_input);
+            for (port, rust) in outputs.zip(expected.split_whitespace()) {
+                let verilog = values.next().unwrap_or("missing");
+                if verilog != rust {
+                    let (signal, rust, verilog) = (port.name.clone(), rust.into(), verilog.into());
+                    return Err(Difference { cycle, signal, rust, verilog }.into());
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn harness(&self) -> String {
+        let each = |keep: fn(&Port) -> bool, text: &dyn Fn(&Port) -> String| -> String {
+            self.ports.iter().filter(|port| keep(port)).map(text).collect()
+        };
+        let is_data = |port: &Port| port.is_input && !port.is_clock();
+        let declarations =
+            each(is_data, &|port| format!("reg [{}:0] in_{};\n", port.width - 1, port.name));
+        let links = each(|port| port.is_input, &|port| match port.is_clock() {
+            true => format!(", .{}(clock)", port.name),
+            false => format!(", .{0}(in_{0})", port.name),
+        });
+        let read_format = each(is_data, &|_| " %b".to_owned());
+        let read = each(is_data, &|port| format!(", in_{}", port.name));
+        let show_format = each(|port| !port.is_input, &|_| " %b".to_owned());
+        let show = each(|port| !port.is_input, &|port| format!(", dut.{}", port.name));
+        format!(
+            r#"module harness;
+reg clock = 0;
+reg stepped;
+integer file;
+{declarations}dut dut({links});
+initial begin
+    file = $fopen("stimulus.txt", "r");
+    #1 while ($fscanf(file, " %b{read_format}", stepped{read}) > 0) begin
+        #1 clock = stepped;
+        #1 clock = 0;
+        #1 $display("{show_format}"{show});
+    end
+end
+endmodule
+"#,
+            links = links.trim_start_matches(", "),
+        )
+    }
+}
+
+/// Appends a value in binary, as Verilog lays it out: a struct's first field is lowest.
+fn write_bits(line: &mut String, shape: &TypeDescriptor, value: &VCDValue) {
+    use std::fmt::Write;
+    // Writing to a string cannot fail.
+    let _ = match (value, &shape.kind) {
+        (VCDValue::Single(bit), _) => write!(line, "{bit}"),
+        (VCDValue::Vector(bits), _) => bits.iter().try_for_each(|bit| write!(line, "{bit}")),
+        (VCDValue::String(state), TypeKind::Enum(names)) => {
+            let index = names.iter().position(|name| name.rsplit("::").next() == Some(state));
+            let width = names.len().next_power_of_two().ilog2() as usize;
+            write!(line, "{:0width$b}", index.unwrap_or_default())
+        }
+        (VCDValue::Composite(values), TypeKind::Composite(fields)) => {
+            let pairs = fields.iter().zip(values).rev();
+            pairs.for_each(|(field, value)| write_bits(line, &field.kind, value));
+            Ok(())
+        }
+        _ => write!(line, "?"),
+    };
+}
+
+/// Calls `found` with the scope, the name and the signal of each port of `block`,
+/// and of each output of the named children.
+fn visit_ports<B: Block + ?Sized>(
+    block: &B,
+    children: &[&str],
+    found: impl FnMut(&str, &str, &dyn Atom),
+) {
+    struct Visitor<'a, F> {
+        children: &'a [&'a str],
+        depth: usize,
+        in_child: bool,
+        scope: String,
+        found: F,
+    }
+
+    impl<F: FnMut(&str, &str, &dyn Atom)> Probe for Visitor<'_, F> {
+        fn visit_start_scope(&mut self, name: &str, _: &dyn Block) {
+            self.depth += 1;
+            if self.depth == 2 && self.children.contains(&name) {
+                (self.in_child, self.scope) = (true, format!("{name}."));
+            }
+        }
+
+        fn visit_end_scope(&mut self, _: &str, _: &dyn Block) {
+            self.depth -= 1;
+            if self.depth == 1 {
+                self.in_child = false;
+                self.scope.clear();
+            }
+        }
+
+        fn visit_start_namespace(&mut self, name: &str, _: &dyn Block) {
+            self.scope.extend([name, "$"]);
+        }
+
+        fn visit_end_namespace(&mut self, name: &str, _: &dyn Block) {
+            self.scope.truncate(self.scope.len().saturating_sub(name.len() + 1));
+        }
+
+        fn visit_atom(&mut self, name: &str, atom: &dyn Atom) {
+            let is_wanted = match self.depth {
+                1 => atom.kind().is_parameter(),
+                2 => self.in_child && atom.kind() == AtomKind::OutputParameter,
+                _ => false,
+            };
+            if is_wanted {
+                (self.found)(&self.scope, name, atom);
+            }
+        }
+    }
+
+    block.accept(
+        "",
+        &mut Visitor { children, depth: 0, in_child: false, scope: String::new(), found },
+    );
+}
+
+/// Lets a block of unknown size stand where rust-hdl wants a `&dyn Block` to visit.
+struct Borrowed<'a, B: ?Sized>(&'a B);
+
+impl<B: Block + ?Sized> Logic for Borrowed<'_, B> {
+    fn update(&mut self) {}
+
+    fn hdl(&self) -> Verilog {
+        self.0.hdl()
+    }
+}
+
+impl<B: Block + ?Sized> Block for Borrowed<'_, B> {
+    fn connect_all(&mut self) {}
+
+    fn update_all(&mut self) {}
+
+    fn has_changed(&self) -> bool {
+        false
+    }
+
+    fn accept(&self, name: &str, probe: &mut dyn Probe) {
+        self.0.accept(name, probe);
+    }
+}

@@ -1,0 +1,196 @@
+//! Scripts: one move or expectation a line. See `docs/scripts.md`.
+
+use std::ops::Range;
+use std::path::Path;
+use std::time::Duration;
+
+use super::action::{Action, Hand};
+use super::{VirtualPanel, eye};
+use crate::Result;
+use crate::error::nearest;
+use crate::hardware::Frequency;
+use crate::hardware::panel::glyphs::POINT;
+use crate::source::Source;
+
+const VERBS: [&str; 8] =
+    ["press", "hold", "release", "switches", "reset", "wait", "expect", "seed"];
+const LONGEST_WAIT: Duration = Duration::from_secs(3600);
+
+#[derive(Clone, Debug)]
+enum Step {
+    Act(Action),
+    Wait(Duration),
+    /// As written, and the shapes that each digit may have. No shapes stands for any.
+    Display(String, Vec<Vec<u8>>),
+    Leds(u8),
+}
+
+/// A script whose every line has been checked.
+///
+/// ```
+/// use gatecade::{Design, hardware::Frequency, sim::{Script, VirtualPanel}};
+///
+/// let script = Script::parse("start", "press 1\nexpect display \"1111\"")?;
+/// script.play(&mut VirtualPanel::new(&Design::load("crack-the-code", Frequency::MIN)?, 0)?)?;
+/// # Ok::<(), gatecade::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Script {
+    source: Source,
+    steps: Vec<(Step, Range<usize>)>,
+}
+
+impl Script {
+    /// Reads a file.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        Self::new(Source::read(path.as_ref())?)
+    }
+
+    /// Reads text, which messages call `name`.
+    pub fn parse(name: &str, text: impl AsRef<[u8]>) -> Result<Self> {
+        Self::new(Source::decode(name, text.as_ref())?)
+    }
+
+    fn new(source: Source) -> Result<Self> {
+        let (mut steps, mut offset) = (Vec::new(), 0);
+        for line in source.text.split_inclusive('\n') {
+            let code = line.split('#').next().unwrap_or_default().trim_start_matches('\u{FEFF}');
+            let start =
+                offset + line.split('#').next().map_or(0, str::len) - code.trim_start().len();
+            let at = start..start + code.trim().len();
+            offset += line.len();
+            if !at.is_empty() {
+                let step = parse_step(code.trim());
+                steps.push((
+                    step.map_err(|(what, help)| source.error(at.clone(), &what, &help))?,
+                    at,
+                ));
+            }
+        }
+        Ok(Self { source, steps })
+    }
+
+    /// Plays every step. It stops at the first failed expectation, and names its line.
+    pub fn play(&self, panel: &mut VirtualPanel) -> Result<()> {
+        for (step, at) in &self.steps {
+            let failure = match step {
+                Step::Act(action) => panel.perform(*action).map(|()| None)?,
+                Step::Wait(time) => panel.wait(*time).map(|()| None)?,
+                Step::Display(text, allowed) => {
+                    let fits = |(shapes, shown): (&Vec<u8>, u8)| {
+                        shapes.is_empty() || shapes.contains(&shown)
+                    };
+                    (!allowed.iter().zip(panel.segments()).all(fits)).then(|| {
+                        format!("expected display \"{text}\", but it shows \"{}\"", panel.display())
+                    })
+                }
+                Step::Leds(leds) => (panel.leds() != *leds).then(|| {
+                    format!("expected leds {leds:02X}, but they show {:02X}", panel.leds())
+                }),
+            };
+            if let Some(message) = failure {
+                let help = "to see what led here, write a waveform with `--vcd`";
+                return Err(self.source.error(at.clone(), &message, help).into());
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn expectations(&self) -> usize {
+        self.steps
+            .iter()
+            .filter(|(step, _)| matches!(step, Step::Display(..) | Step::Leds(_)))
+            .count()
+    }
+
+    /// About how many cycles it takes.
+    pub(crate) fn length(&self, clock: Frequency) -> u64 {
+        let mut hand = Hand::new(clock, 0, 0);
+        for (step, _) in &self.steps {
+            match *step {
+                Step::Act(action) => hand.plan(0, action),
+                Step::Wait(time) => hand.plan(0, Action::Wait(clock.cycles(time))),
+                _ => {}
+            }
+            hand.flips.clear();
+        }
+        hand.free_at
+    }
+}
+
+/// What is wrong, and the remedy.
+type Refusal = (String, String);
+
+fn split_word(text: &str) -> (String, &str) {
+    let (word, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
+    (word.to_lowercase(), rest.trim())
+}
+
+fn parse_step(line: &str) -> Result<Step, Refusal> {
+    let (verb, rest) = split_word(line);
+    let (subject, value) = split_word(rest);
+    let button = || rest.parse().ok().filter(|button| (1..=4).contains(button));
+    let (step, wanted) = match (verb.as_str(), subject.as_str()) {
+        ("press", _) => (button().map(Action::Press).map(Step::Act), "one button, 1 to 4"),
+        ("hold", _) => (button().map(Action::Hold).map(Step::Act), "one button, 1 to 4"),
+        ("release", _) => (button().map(Action::Release).map(Step::Act), "one button, 1 to 4"),
+        ("switches", _) => {
+            (byte(rest).map(Action::Switches).map(Step::Act), "a hex byte, 00 to FF")
+        }
+        ("reset", _) => (rest.is_empty().then_some(Step::Act(Action::Reset)), "nothing after it"),
+        ("seed", _) => (rest.parse().ok().map(Action::Seed).map(Step::Act), "a whole number"),
+        ("wait", _) => {
+            (wait(rest), "a time of up to an hour, such as 50ms, 1.5s, 20us or 7 cycles")
+        }
+        ("expect", "leds") => (byte(value).map(Step::Leds), "a hex byte, 00 to FF"),
+        ("expect", "display") => (
+            display(value),
+            "four digits in quotes, such as \"4 09\", with a space for a dark one and ? for any",
+        ),
+        ("expect", _) => (None, "`display` or `leds`, and then the value"),
+        _ => {
+            let guess = nearest(&verb, VERBS.into_iter()).unwrap_or_default();
+            let help = format!("did you mean `{guess}`? The steps are {}", VERBS.join(", "));
+            return Err((format!("unknown step `{verb}`"), help));
+        }
+    };
+    step.ok_or_else(|| (format!("cannot read `{line}`"), format!("`{verb}` takes {wanted}")))
+}
+
+fn byte(text: &str) -> Option<u8> {
+    let lower = text.to_lowercase();
+    let digits = lower.strip_prefix("0x").or(lower.strip_prefix('$')).unwrap_or(&lower);
+    // More digits are probably binary, and 00000010 must not pass for hex 10.
+    u8::from_str_radix(digits, 16).ok().filter(|_| digits.len() <= 2)
+}
+
+fn wait(text: &str) -> Option<Step> {
+    let lower = text.to_lowercase();
+    let (number, unit) = lower.split_at(lower.find(char::is_alphabetic)?);
+    let seconds = match unit {
+        "cycle" | "cycles" => {
+            let cycles = number.trim().parse().ok()?;
+            return (cycles <= Frequency::MAX.cycles(LONGEST_WAIT))
+                .then_some(Step::Act(Action::Wait(cycles)));
+        }
+        "s" => 1.0,
+        "ms" => 1e-3,
+        "us" | "\u{B5}s" | "\u{3BC}s" => 1e-6,
+        _ => return None,
+    };
+    let time = Duration::try_from_secs_f64(number.trim().parse::<f64>().ok()? * seconds).ok()?;
+    (time <= LONGEST_WAIT).then_some(Step::Wait(time))
+}
+
+fn display(value: &str) -> Option<Step> {
+    let text = value.trim_matches(['"', '\'', '\u{201C}', '\u{201D}']).replace('\u{A0}', " ");
+    let mut digits: Vec<Vec<u8>> = Vec::new();
+    for letter in text.chars() {
+        match letter {
+            '?' => digits.push(Vec::new()),
+            '.' => digits.last_mut()?.iter_mut().for_each(|shape| *shape |= POINT),
+            _ => digits.push(Some(eye::shapes_of(letter)).filter(|shapes| !shapes.is_empty())?),
+        }
+    }
+    (digits.len() == 4).then_some(Step::Display(text, digits))
+}
