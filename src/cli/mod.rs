@@ -1,6 +1,8 @@
 //! The command line: argument parsing and terminal output.
 
 mod compile;
+mod diagram;
+mod play;
 mod run;
 mod sim;
 mod test;
@@ -23,6 +25,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Play a design on a live board in the terminal
+    Play(play::Args),
     /// Play a script against a design, and check what its panel shows
     Sim(sim::Args),
     /// Run a program's MAIN to its end on the simulated CPU
@@ -31,15 +35,19 @@ enum Command {
     Test(run::Args),
     /// Print a program's instructions, with each word's size and stack depth
     Compile(compile::Args),
+    /// Print the state diagram of a Fifteen controller
+    Diagram(diagram::Args),
 }
 
 /// Runs the command in the process's arguments.
 pub fn main() -> ExitCode {
     let result = match Cli::parse().command {
+        Command::Play(args) => play::run(args),
         Command::Sim(args) => sim::run(args),
         Command::Run(args) => run::run(args),
         Command::Test(args) => test::run(args),
         Command::Compile(args) => compile::run(args),
+        Command::Diagram(args) => diagram::run(args),
     };
     let Err(error) = result else { return ExitCode::SUCCESS };
     match error.downcast_ref() {

@@ -3,6 +3,7 @@
 
 mod action;
 mod backend;
+mod diagram;
 mod external;
 mod eye;
 mod panel;
@@ -14,6 +15,7 @@ mod waveform;
 
 pub(crate) use action::Action;
 pub use backend::{Contacts, Engine};
+pub use diagram::Diagram;
 pub use panel::VirtualPanel;
 pub(crate) use run::DEFAULT_MAX_CYCLES;
 pub use run::{Outcome, Run};

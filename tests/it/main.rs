@@ -1,1 +1,4 @@
 //! The integration tests, in one binary so that they link once.
+
+mod diagram;
+mod play;

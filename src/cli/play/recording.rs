@@ -1,0 +1,65 @@
+//! Writes what is played as a script, a line at a time so that even a kill leaves it usable.
+
+use std::fs::File;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use super::{CLOCK, quoted};
+use crate::sim::{Action, VirtualPanel};
+use crate::{Error, Result};
+
+pub struct Recording {
+    file: File,
+    path: PathBuf,
+    /// The command that replays it.
+    command: String,
+}
+
+impl Recording {
+    /// `design` is as the user gave it.
+    pub fn create(path: &Path, design: &str, seed: u64) -> Result<Self> {
+        let is_program = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("whyp"))
+            || path
+                .canonicalize()
+                .is_ok_and(|a| Path::new(design).canonicalize().is_ok_and(|b| a == b));
+        if is_program {
+            return Err(Error::Request(format!(
+                "`{}` names a program, and a recording would replace it\n\
+                 record to another file, such as `game.script`",
+                path.display()
+            )));
+        }
+        let script = quoted(&path.to_string_lossy());
+        let mut recording = Self {
+            file: File::create(path).map_err(Error::file("write", path))?,
+            path: path.to_owned(),
+            command: format!("gatecade sim {} --script {script}", quoted(design)),
+        };
+        recording.write(&format!("# Played at {CLOCK}. To replay it: {}", recording.command))?;
+        recording.write(&Action::Seed(seed).to_string())?;
+        Ok(recording)
+    }
+
+    /// Notes an action that starts `idle` cycles after the last one was over.
+    pub fn add(&mut self, idle: u64, action: Action) -> Result<()> {
+        self.wait(idle)?;
+        self.write(&action.to_string())
+    }
+
+    /// Ends with what the panel shows, so that a replay checks itself. Returns its command.
+    pub fn finish(mut self, idle: u64, panel: &VirtualPanel) -> Result<String> {
+        self.wait(idle)?;
+        self.write(&format!("expect display \"{}\"", panel.display()))?;
+        self.write(&format!("expect leds {:02X}", panel.leds()))?;
+        Ok(self.command)
+    }
+
+    fn wait(&mut self, cycles: u64) -> Result<()> {
+        if cycles == 0 { Ok(()) } else { self.write(&Action::Wait(cycles).to_string()) }
+    }
+
+    fn write(&mut self, line: &str) -> Result<()> {
+        let line = format!("{line}\n");
+        self.file.write_all(line.as_bytes()).map_err(Error::file("write", &self.path))
+    }
+}
