@@ -147,7 +147,8 @@ impl Design {
         verilog::connected_modules(&*game, &format!("{}$core", self.top))
     }
 
-    pub(crate) fn instantiate(&self) -> Box<dyn Game> {
+    /// The rust-hdl block itself, for a testbench that does without the virtual panel.
+    pub fn instantiate(&self) -> Box<dyn Game> {
         match &self.kind {
             Kind::Moore => Box::new(FifteenMoore::new(self.clock)),
             Kind::Mealy => Box::new(FifteenMealy::new(self.clock)),

@@ -22,12 +22,14 @@ pub struct Outcome {
     pub rom_words: usize,
 }
 
+type Tracer<'a> = Box<dyn FnMut(&str) + 'a>;
+
 /// A run of a program on the rust-hdl CPU, at 25 kHz with every contact open.
 pub struct Run<'a> {
     program: &'a Program,
     max_cycles: u64,
     recording: bool,
-    trace: Option<Box<dyn FnMut(&str) + 'a>>,
+    trace: Option<Tracer<'a>>,
 }
 
 impl<'a> Run<'a> {

@@ -5,7 +5,7 @@
 pub enum Number {
     Cell(u16),
     OutOfRange,
-    NotANumber,
+    Other,
 }
 
 pub fn parse(word: &str, base: u32) -> Number {
@@ -23,7 +23,7 @@ pub fn parse(word: &str, base: u32) -> Number {
         .unwrap_or((base, rest));
     let (negative, digits) = if sign_first { (true, rest) } else { strip_minus(rest) };
     if digits.is_empty() || !digits.chars().all(|c| c.is_digit(base)) {
-        return Number::NotANumber;
+        return Number::Other;
     }
     match u16::from_str_radix(digits, base) {
         Ok(value) if !negative => Number::Cell(value),

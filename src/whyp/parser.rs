@@ -146,7 +146,7 @@ impl Parser {
                 let help = "a cell holds -32768 to 65535, which is $FFFF";
                 Err(Mistake::new(span, format!("the number `{text}` is out of range"), help))
             }
-            Number::NotANumber => {
+            Number::Other => {
                 Err(Mistake::new(span, format!("unknown word `{text}`"), self.advice(text)))
             }
         }

@@ -1,4 +1,7 @@
 //! The integration tests, in one binary so that they link once.
 
+mod crack_the_code;
 mod diagram;
+mod fifteen;
 mod play;
+mod scripts;

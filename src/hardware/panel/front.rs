@@ -27,7 +27,7 @@ pub struct Pins {
 /// A top-level block whose only ports are a field `pins: Pins`.
 ///
 /// [`Design::custom`](crate::Design::custom) puts one on a board.
-pub trait Game: Block + Any {
+pub trait Game: Block + Any + Send {
     /// The block's `pins` field.
     fn pins(&mut self) -> &mut Pins;
 }
