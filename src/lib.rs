@@ -15,11 +15,13 @@
 //! # Ok::<(), gatecade::Error>(())
 //! ```
 
+mod board;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 mod design;
 mod error;
+pub mod flow;
 pub mod hardware;
 pub mod sim;
 mod source;
@@ -27,6 +29,7 @@ mod tools;
 pub mod verilog;
 pub mod whyp;
 
+pub use board::Board;
 pub use design::Design;
 pub use error::{Difference, Error, Result};
 pub use source::Diagnostic;

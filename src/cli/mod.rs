@@ -1,9 +1,16 @@
 //! The command line: argument parsing and terminal output.
 
+mod build;
 mod compile;
+mod completions;
 mod diagram;
+mod doctor;
+mod flash;
+mod generate;
+mod list;
 mod play;
 mod run;
+mod setup;
 mod sim;
 mod test;
 
@@ -27,6 +34,14 @@ struct Cli {
 enum Command {
     /// Play a design on a live board in the terminal
     Play(play::Args),
+    /// Name the built-in designs, blocks and boards
+    List(list::Args),
+    /// Write Verilog, constraints and a build script; needs no FPGA tools
+    Generate(generate::Args),
+    /// Generate a design and build its bitstream
+    Build(build::Args),
+    /// Build a design and program the attached board
+    Flash(flash::Args),
     /// Play a script against a design, and check what its panel shows
     Sim(sim::Args),
     /// Run a program's MAIN to its end on the simulated CPU
@@ -37,17 +52,30 @@ enum Command {
     Compile(compile::Args),
     /// Print the state diagram of a Fifteen controller
     Diagram(diagram::Args),
+    /// Check the tools and the attached boards
+    Doctor(doctor::Args),
+    /// Install the open iCE40 tools for this user, without root
+    Setup(setup::Args),
+    /// Print a shell's completion script
+    Completions(completions::Args),
 }
 
 /// Runs the command in the process's arguments.
 pub fn main() -> ExitCode {
     let result = match Cli::parse().command {
         Command::Play(args) => play::run(args),
+        Command::List(args) => list::run(args),
+        Command::Generate(args) => generate::run(args),
+        Command::Build(args) => build::run(args),
+        Command::Flash(args) => flash::run(args),
         Command::Sim(args) => sim::run(args),
         Command::Run(args) => run::run(args),
         Command::Test(args) => test::run(args),
         Command::Compile(args) => compile::run(args),
         Command::Diagram(args) => diagram::run(args),
+        Command::Doctor(args) => doctor::run(args),
+        Command::Setup(args) => setup::run(args),
+        Command::Completions(args) => completions::run(args),
     };
     let Err(error) = result else { return ExitCode::SUCCESS };
     match error.downcast_ref() {

@@ -1,0 +1,180 @@
+//! The keys of a board file. Every value keeps its place, for error messages.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use toml::Spanned;
+
+use crate::source::{Diagnostic, Source};
+
+/// The version of the format that is read.
+const VERSION: i64 = 1;
+/// The help for a mistake that has no better one.
+pub(super) const SEE_TEMPLATE: &str = "`gatecade list --show template` explains every key";
+
+pub(super) type Checked<T> = Result<T, Diagnostic>;
+pub(super) type Value = Spanned<Text>;
+
+/// A value that is used as text. Pins of flat packages are numbers, so those count too.
+#[derive(Deserialize)]
+#[serde(from = "Scalar")]
+pub(super) struct Text(pub String);
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected one value in quotes")]
+enum Scalar {
+    Text(String),
+    Integer(i64),
+    Float(f64),
+}
+
+impl From<Scalar> for Text {
+    fn from(scalar: Scalar) -> Self {
+        Self(match scalar {
+            Scalar::Text(text) => text.trim().to_owned(),
+            Scalar::Integer(number) => number.to_string(),
+            Scalar::Float(number) => number.to_string(),
+        })
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct File {
+    #[serde(rename = "version")]
+    _version: i64,
+    pub description: Option<Value>,
+    pub support_crate: Option<Value>,
+    pub fpga: FpgaTable,
+    pub clock: Option<ClockTable>,
+    pub reset: Option<ResetTable>,
+    pub buttons: Option<PinsTable>,
+    pub switches: Option<PinsTable>,
+    pub leds: Option<PinsTable>,
+    pub segments: Option<PinsTable>,
+    pub digits: Option<PinsTable>,
+    pub hex0: Option<PinsTable>,
+    pub hex1: Option<PinsTable>,
+    pub hex2: Option<PinsTable>,
+    pub hex3: Option<PinsTable>,
+    #[serde(default)]
+    pub held: HeldTable,
+    #[serde(default)]
+    pub settings: BTreeMap<Spanned<String>, Value>,
+    pub programmer: Option<ProgrammerTable>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table with `toolchain` and `device`")]
+pub(super) struct FpgaTable {
+    pub toolchain: Value,
+    pub device: Value,
+    pub package: Option<Value>,
+    pub family: Option<Value>,
+    pub io_standard: Option<Value>,
+    pub note: Option<Value>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table with `pin` and `rate`")]
+pub(super) struct ClockTable {
+    pub pin: Value,
+    pub rate: Value,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table with `pin`")]
+pub(super) struct ResetTable {
+    pub pin: Value,
+    pub active: Option<Value>,
+    pub pull: Option<Value>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table with `pins`")]
+pub(super) struct PinsTable {
+    pub pins: Spanned<Vec<Value>>,
+    pub active: Option<Value>,
+    pub pull: Option<Value>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a table with `low` or `high`")]
+pub(super) struct HeldTable {
+    pub low: Vec<Value>,
+    pub high: Vec<Value>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table with `tools` and `loads`")]
+pub(super) struct ProgrammerTable {
+    pub tools: Spanned<Vec<Value>>,
+    pub loads: Spanned<Vec<Value>>,
+    pub openfpgaloader_board: Option<Value>,
+    pub usb_id: Option<Value>,
+    pub usb_product: Option<Value>,
+    pub persistent_note: Option<Value>,
+}
+
+/// Checks the version first, since a later version's keys would only look like mistakes.
+pub(super) fn parse(source: &Source) -> Checked<File> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        version: Option<Spanned<i64>>,
+    }
+
+    match deserialize::<Versioned>(source)?.version {
+        Some(version) if *version.get_ref() == VERSION => deserialize(source),
+        Some(version) => {
+            let message = format!("this Gatecade reads version {VERSION} of the board format");
+            Err(source.error(version.span(), &message, "update Gatecade, or correct the version"))
+        }
+        None => {
+            let help = format!("begin the file with `version = {VERSION}`");
+            Err(source.error(0..0, "the board file has no version", &help))
+        }
+    }
+}
+
+fn deserialize<T: DeserializeOwned>(source: &Source) -> Checked<T> {
+    toml::from_str(&source.text).map_err(|error| {
+        let at: Range<usize> = error.span().unwrap_or(0..0);
+        let message = error.message().replacen(" field `", " key `", 1);
+        match message.split_once(", expected ") {
+            Some((mistake, wanted)) => source.error(at, mistake, &format!("expected {wanted}")),
+            None => source.error(at, &message, SEE_TEMPLATE),
+        }
+    })
+}
+
+/// The text of a value, which must fit on one line of a script.
+pub(super) fn text<'a>(source: &Source, value: &'a Value) -> Checked<&'a str> {
+    let text = &value.get_ref().0;
+    if text.contains(char::is_control) {
+        let help = "keep it on one line, and write a backslash as `\\\\`";
+        return Err(source.error(value.span(), "this value holds a control character", help));
+    }
+    Ok(text)
+}
+
+pub(super) fn optional_text(source: &Source, value: &Option<Value>) -> Checked<Option<String>> {
+    value.as_ref().map(|value| text(source, value).map(str::to_owned)).transpose()
+}
+
+/// The choice that a value names, in any case.
+pub(super) fn choose<T: Copy>(
+    source: &Source,
+    value: &Value,
+    kind: &str,
+    choices: &[(&str, T)],
+) -> Checked<T> {
+    let word = text(source, value)?;
+    let found = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(word));
+    found.map(|&(_, choice)| choice).ok_or_else(|| {
+        let names: Vec<_> = choices.iter().map(|(name, _)| format!("\"{name}\"")).collect();
+        let help = format!("use one of: {}", names.join(", "));
+        source.error(value.span(), &format!("unknown {kind} `{word}`"), &help)
+    })
+}

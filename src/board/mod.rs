@@ -1,0 +1,127 @@
+//! Boards: which pin does what, and the Verilog and constraints that follow from that.
+//!
+//! One table of ports feeds both the top module and the constraints, so they cannot differ.
+
+mod constraints;
+mod format;
+mod model;
+mod ports;
+mod reader;
+pub(crate) mod text;
+mod wrapper;
+
+use std::path::Path;
+
+pub use model::Load;
+pub(crate) use model::{Fpga, Programmer, Programming, UsbId};
+
+use crate::hardware::Frequency;
+use crate::source::Source;
+use crate::{Design, Error, Result};
+
+/// The built-in boards' names and files.
+pub(crate) const BUILT_IN: [(&str, &str); 7] = [
+    ("alchitry-cu", include_str!("../../constraints/alchitry-cu.toml")),
+    ("alchitry-cu-v2", include_str!("../../constraints/alchitry-cu-v2.toml")),
+    ("alchitry-au", include_str!("../../constraints/alchitry-au.toml")),
+    ("alchitry-au-v2", include_str!("../../constraints/alchitry-au-v2.toml")),
+    ("basys3", include_str!("../../constraints/basys3.toml")),
+    ("de2", include_str!("../../constraints/de2.toml")),
+    ("de2-27mhz", include_str!("../../constraints/de2-27mhz.toml")),
+];
+
+/// An FPGA, its clock, and the pins of the panel.
+///
+/// ```
+/// use gatecade::{Board, Design};
+///
+/// let board = Board::load("alchitry-cu")?;
+/// let design = Design::load("fifteen", board.clock())?;
+/// assert!(board.verilog(&design)?.contains("inout wire [3:0] buttons"));
+/// # Ok::<(), gatecade::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Board {
+    name: String,
+    description: String,
+    clock: Frequency,
+    ports: Vec<model::Port>,
+    pub(crate) fpga: Fpga,
+    /// What to know about the toolchain when it is missing or fails.
+    pub(crate) note: Option<String>,
+    pub(crate) settings: Vec<(String, String)>,
+    pub(crate) programming: Option<Programming>,
+}
+
+impl Board {
+    /// A commented board file to start from.
+    pub const TEMPLATE: &str = include_str!("../../constraints/template.toml");
+
+    /// A built-in board by its name, or the board file at a path.
+    pub fn load(name_or_path: &str) -> Result<Self> {
+        if let Some((name, file)) = built_in(name_or_path) {
+            return Self::parse(name, file);
+        }
+        let path = Path::new(name_or_path);
+        if !path.is_file() && path.extension().is_none() && path.components().count() <= 1 {
+            let names = BUILT_IN.map(|(name, _)| name);
+            let otherwise = ", or the path of a board file";
+            return Err(Error::unknown("board", name_or_path, &names, otherwise));
+        }
+        let name = path.file_stem().unwrap_or_default().to_string_lossy();
+        Ok(reader::read(&name, &Source::read(path)?)?)
+    }
+
+    /// Reads the contents of a board file.
+    pub fn parse(name: &str, file: impl AsRef<[u8]>) -> Result<Self> {
+        Ok(reader::read(name, &Source::decode(name, file.as_ref())?)?)
+    }
+
+    /// The built-in name, or the stem of the board's file.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// What the board is, in one line.
+    pub fn description(&self) -> &str {
+        &self.description
+    }
+
+    /// The rate of the board's clock. Make the [`Design`] for this rate.
+    pub fn clock(&self) -> Frequency {
+        self.clock
+    }
+
+    /// The same board with another oscillator, such as a slow one for simulation.
+    #[must_use]
+    pub fn with_clock(self, clock: Frequency) -> Self {
+        Self { clock, ..self }
+    }
+
+    /// One self-contained Verilog file, whose top module has this board's pins.
+    ///
+    /// It fails if the design was made for another clock rate.
+    pub fn verilog(&self, design: &Design) -> Result<String> {
+        if design.clock() != self.clock {
+            return Err(Error::Request(format!(
+                "`{}` was made for {}, but the clock of `{}` is {}\n\
+                 make the design with `board.clock()`",
+                design.name(),
+                design.clock(),
+                self.name,
+                self.clock
+            )));
+        }
+        wrapper::file(self, design)
+    }
+
+    /// The constraint files for the module `top`: each one's extension and text.
+    pub(crate) fn constraints(&self, top: &str) -> Vec<(&'static str, String)> {
+        constraints::files(self, top)
+    }
+}
+
+/// The name and the file of a built-in board.
+pub(crate) fn built_in(name: &str) -> Option<(&'static str, &'static str)> {
+    BUILT_IN.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(name))
+}

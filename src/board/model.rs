@@ -1,0 +1,151 @@
+//! What a board file says, once it has been checked.
+
+use std::fmt;
+
+/// The part, and by it the toolchain.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Fpga {
+    Icestorm { device: String, package: String },
+    Vivado { device: String, io_standard: String },
+    Quartus { family: String, device: String, io_standard: String },
+}
+
+impl Fpga {
+    pub fn toolchain(&self) -> &'static str {
+        match self {
+            Self::Icestorm { .. } => "icestorm",
+            Self::Vivado { .. } => "vivado",
+            Self::Quartus { .. } => "quartus",
+        }
+    }
+}
+
+/// What a port of the top module is for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Role {
+    Clock,
+    Reset,
+    Buttons,
+    Switches,
+    Leds,
+    Segments,
+    Digits,
+    /// One digit of a static display; 0 is the rightmost.
+    Hex(usize),
+    HeldLow,
+    HeldHigh,
+}
+
+impl Role {
+    /// The port's name.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Clock => "clock",
+            Self::Reset => "reset",
+            Self::Buttons => "buttons",
+            Self::Switches => "switches",
+            Self::Leds => "leds",
+            Self::Segments => "segments",
+            Self::Digits => "digits",
+            Self::Hex(digit) => ["hex0", "hex1", "hex2", "hex3"][digit],
+            Self::HeldLow => "held_low",
+            Self::HeldHigh => "held_high",
+        }
+    }
+
+    /// The bits of the panel's signal. Held pins have no signal, and no limit.
+    pub fn width(self) -> usize {
+        match self {
+            Self::Clock | Self::Reset => 1,
+            Self::Buttons | Self::Digits => 4,
+            Self::Switches | Self::Leds | Self::Segments | Self::Hex(_) => 8,
+            Self::HeldLow | Self::HeldHigh => usize::MAX,
+        }
+    }
+
+    /// Whether it comes from a button or a switch.
+    pub fn is_contact(self) -> bool {
+        matches!(self, Self::Reset | Self::Buttons | Self::Switches)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Pull {
+    None,
+    Up,
+    Down,
+    EmulatedDown,
+}
+
+/// A port of the top module. It has one bit for each pin, so none is ever unconstrained.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Port {
+    pub role: Role,
+    /// Never empty.
+    pub pins: Vec<Pin>,
+    pub active_low: bool,
+    pub pull: Pull,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Pin {
+    /// The package's name for it.
+    pub location: String,
+    /// The bit of the panel's signal that it carries.
+    pub carries: usize,
+}
+
+impl Port {
+    /// Each pin, with its name in Verilog and in the constraints.
+    pub fn bits(&self) -> impl Iterator<Item = (String, &Pin)> {
+        let name = self.role.name();
+        // The tools disagree on what to call the bit of a one-bit vector, so there are none.
+        let scalar = self.pins.len() == 1;
+        let named =
+            move |(bit, pin)| (if scalar { name.into() } else { format!("{name}[{bit}]") }, pin);
+        self.pins.iter().enumerate().map(named)
+    }
+}
+
+/// How a bitstream gets onto the board.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Programming {
+    /// In order of preference, and never empty.
+    pub tools: Vec<Programmer>,
+    /// The default first, and never empty.
+    pub loads: Vec<Load>,
+    /// Given whenever openFPGALoader is one of the tools.
+    pub openfpgaloader_board: Option<String>,
+    pub usb_id: Option<UsbId>,
+    pub usb_product: Option<String>,
+    pub persistent_note: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Programmer {
+    Iceprog,
+    OpenFpgaLoader,
+    QuartusPgm,
+}
+
+/// Where a bitstream is loaded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Load {
+    /// Into the board's flash memory, from which it starts at every power-up.
+    Persistent,
+    /// Straight into the FPGA, until the power goes.
+    Volatile,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct UsbId {
+    pub vendor: u16,
+    pub product: u16,
+}
+
+impl fmt::Display for UsbId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:04x}:{:04x}", self.vendor, self.product)
+    }
+}

@@ -1,0 +1,157 @@
+//! The top module for a board. It holds only wires, inverters and tri-state drivers:
+//! whatever has state is a rust-hdl block.
+
+use super::Board;
+use super::model::{Port, Pull, Role};
+use super::text::comment;
+use crate::hardware::{PullDown, StaticDisplay};
+use crate::{Design, Result, verilog};
+
+const CONTACTS: [Role; 3] = [Role::Reset, Role::Buttons, Role::Switches];
+const LAMPS: [Role; 3] = [Role::Leds, Role::Segments, Role::Digits];
+/// One lane for each contact. Synthesis drops those that are tied off or never read.
+const LANES: usize = 1 + 4 + 8;
+
+pub(super) fn file(board: &Board, design: &Design) -> Result<String> {
+    let top = design.top();
+    let mut modules = design.core_verilog()?;
+    let mut sections = Vec::new();
+    let pulled: Vec<_> = board.ports.iter().filter(|port| is_drained(port)).collect();
+    if !pulled.is_empty() {
+        let name = format!("{top}$pull_down");
+        modules += &verilog::modules(PullDown::<LANES>::new(board.clock), &name)?;
+        sections.push(pull_down(&name, &pulled));
+    }
+    sections.push(core(top, board));
+    if board.ports.iter().any(|port| matches!(port.role, Role::Hex(_))) {
+        let name = format!("{top}$static_display");
+        modules += &verilog::modules(StaticDisplay::default(), &name)?;
+        sections.push(static_display(&name));
+    }
+    sections.push(board.ports.iter().filter_map(output).collect());
+
+    let ports: Vec<_> = board.ports.iter().map(declaration).collect();
+    let indent = |line: &str| if line.is_empty() { "\n".into() } else { format!("    {line}\n") };
+    let sections: Vec<_> = sections.iter().map(|lines| lines.join("\n")).collect();
+    let body: String = sections.join("\n\n").lines().map(indent).collect();
+    let wrapper = format!("module {top} (\n    {}\n);\n{body}endmodule\n", ports.join(",\n    "));
+    let what =
+        format!("{top} for the board \"{}\" at {}", comment(&board.description), board.clock);
+    Ok(verilog::file(&what, &format!("{wrapper}\n{modules}")))
+}
+
+fn is_drained(port: &Port) -> bool {
+    port.pull == Pull::EmulatedDown
+}
+
+fn declaration(port: &Port) -> String {
+    let direction = match port.role {
+        _ if is_drained(port) => "inout",
+        role if role == Role::Clock || role.is_contact() => "input",
+        _ => "output",
+    };
+    format!("{direction} wire {}{}", range(port.pins.len()), port.role.name())
+}
+
+fn pull_down(module: &str, ports: &[&Port]) -> Vec<String> {
+    let mut lines = vec![
+        "// These pins float while their contacts are open. They are never driven high.".to_owned(),
+        "wire drain;".to_owned(),
+        format!("wire {}sampled;", range(LANES)),
+    ];
+    let mut lanes = Vec::new();
+    for port in ports {
+        let (name, width) = (port.role.name(), port.pins.len());
+        lines.push(format!("assign {name} = drain ? {width}'b0 : {width}'bz;"));
+        lanes.push(name.to_owned());
+    }
+    let spare = LANES - ports.iter().map(|port| port.pins.len()).sum::<usize>();
+    lanes.extend((spare > 0).then(|| format!("{spare}'b0")));
+    let pins = concatenation(lanes);
+    let wiring = [("clock", "clock"), ("pins", &pins), ("drain", "drain"), ("sampled", "sampled")];
+    lines.push(instance(module, "pull_down", wiring));
+    lines
+}
+
+fn core(top: &str, board: &Board) -> Vec<String> {
+    let mut lines = vec!["// The design's side of the panel is active high.".to_owned()];
+    let mut next_lane = 0;
+    for role in CONTACTS {
+        let mut bits = vec!["1'b0".to_owned(); role.width()];
+        for port in board.ports.iter().filter(|port| port.role == role) {
+            for (mut level, pin) in port.bits() {
+                if is_drained(port) {
+                    level = format!("sampled[{next_lane}]");
+                    next_lane += 1;
+                }
+                bits[pin.carries] = format!("{}{level}", polarity(port));
+            }
+        }
+        lines.push(format!("{} = {};", panel_wire(role), concatenation(bits)));
+    }
+    lines.extend(LAMPS.map(|role| format!("{};", panel_wire(role))));
+    let panel = CONTACTS.into_iter().chain(LAMPS);
+    let wiring = panel.map(|role| (format!("pins${}", role.name()), panel_name(role)));
+    let clock = ("pins$clock".to_owned(), "clock".to_owned());
+    lines.push(instance(&format!("{top}$core"), "core", [clock].into_iter().chain(wiring)));
+    lines
+}
+
+fn static_display(module: &str) -> Vec<String> {
+    let digits = [0, 1, 2, 3].map(Role::Hex);
+    let mut lines = Vec::from(digits.map(|role| format!("{};", panel_wire(role))));
+    let mut wiring = vec![("clock".to_owned(), "clock".to_owned())];
+    wiring
+        .extend([Role::Segments, Role::Digits].map(|role| (role.name().into(), panel_name(role))));
+    wiring.extend((0..4).map(|digit| (format!("hex${digit}"), panel_name(Role::Hex(digit)))));
+    lines.push(instance(module, "static_display", wiring));
+    lines
+}
+
+/// The assignment that drives a port, if it is an output.
+fn output(port: &Port) -> Option<String> {
+    let width = port.pins.len();
+    let value = match port.role {
+        Role::Clock | Role::Reset | Role::Buttons | Role::Switches => return None,
+        Role::HeldLow => format!("{width}'b0"),
+        Role::HeldHigh => format!("~{width}'b0"),
+        role if width == role.width() => panel_name(role),
+        role => {
+            let bits = port.pins.iter().map(|pin| format!("{}[{}]", panel_name(role), pin.carries));
+            concatenation(bits.collect())
+        }
+    };
+    Some(format!("assign {} = {}{value};", port.role.name(), polarity(port)))
+}
+
+fn polarity(port: &Port) -> &'static str {
+    if port.active_low { "~" } else { "" }
+}
+
+fn panel_name(role: Role) -> String {
+    format!("panel_{}", role.name())
+}
+
+fn panel_wire(role: Role) -> String {
+    format!("wire {}{}", range(role.width()), panel_name(role))
+}
+
+fn range(width: usize) -> String {
+    if width == 1 { String::new() } else { format!("[{}:0] ", width - 1) }
+}
+
+/// Joins parts that are given lowest first.
+fn concatenation(mut parts: Vec<String>) -> String {
+    parts.reverse();
+    if parts.len() == 1 { parts.remove(0) } else { format!("{{{}}}", parts.join(", ")) }
+}
+
+fn instance<T: AsRef<str>>(
+    module: &str,
+    name: &str,
+    wiring: impl IntoIterator<Item = (T, T)>,
+) -> String {
+    let connect = |(port, net): (T, T)| format!("    .{}({})", port.as_ref(), net.as_ref());
+    let wiring: Vec<_> = wiring.into_iter().map(connect).collect();
+    format!("{module} {name} (\n{}\n);", wiring.join(",\n"))
+}

@@ -1,0 +1,79 @@
+//! `gatecade doctor`: the tools and the attached boards, with a remedy for what is missing.
+
+use crate::flow::usb::{self, Device};
+use crate::tools::Tool;
+use crate::{Board, board};
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+/// Nobody needs every tool, so a missing one is reported but is no failure.
+pub fn run(_: Args) -> anyhow::Result<()> {
+    super::print("Tools");
+    Tool::ALL.into_iter().for_each(|tool| super::print(describe_tool(tool)));
+
+    let boards = board::BUILT_IN.into_iter().map(|(name, _)| Board::load(name));
+    let boards = boards.collect::<Result<Vec<_>, _>>()?;
+    let ids: Vec<_> = boards.iter().filter_map(|it| it.programming.as_ref()?.usb_id).collect();
+    let devices = usb::attached(&ids);
+    super::print("\nBoards");
+    if devices.is_empty() {
+        super::print("  none found; check that yours is on, and that its cable carries data");
+    }
+    for device in &devices {
+        super::print(describe_device(device, &boards, std::env::consts::OS));
+    }
+    Ok(())
+}
+
+fn describe_tool(tool: Tool) -> String {
+    let (state, detail) = match tool.find().map(|path| (path, tool.version())) {
+        Ok((path, Ok(version))) => {
+            let version = version.unwrap_or("it does not tell its version".to_owned());
+            ("ok", format!("{version}\n{}", path.display()))
+        }
+        Ok((_, Err(error))) => ("broken", error.to_string()),
+        Err(error) => ("missing", error.to_string()),
+    };
+    entry(state, &format!("{}, for {}\n{detail}", tool.name, tool.purpose))
+}
+
+fn describe_device(device: &Device, boards: &[Board], system: &str) -> String {
+    let with_product = |product: &Option<String>| -> Vec<_> {
+        let fits = |board: &&Board| {
+            let programming = board.programming.as_ref();
+            programming.is_some_and(|it| it.usb_id == Some(device.id) && it.usb_product == *product)
+        };
+        boards.iter().filter(fits).map(|board| format!("--board {}", board.name())).collect()
+    };
+    let advice = match with_product(&device.product).first().filter(|_| device.product.is_some()) {
+        Some(board) => format!("use {board}"),
+        None => format!("it may suit {}", with_product(&None).join(" or ")),
+    };
+    if !device.forbidden {
+        return entry("ok", &format!("{device}\n{advice}"));
+    }
+    let remedy = usb::access_remedy(device.id, system);
+    entry("denied", &format!("{device}\n{advice}\nyou may not open it: {remedy}"))
+}
+
+fn entry(state: &str, text: &str) -> String {
+    format!("  {state:<9}{}", text.replace('\n', &format!("\n{:13}", "")))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::flow::usb::tests::device;
+
+    #[test]
+    fn a_device_gets_its_board_and_if_need_be_the_udev_rule() {
+        let boards = board::BUILT_IN.map(|(name, _)| Board::load(name).unwrap());
+        let describe = |device| describe_device(&device, &boards, "linux");
+        let cu = device("Alchitry Cu V2", "", "001/004");
+        assert!(describe(cu.clone()).ends_with("use --board alchitry-cu-v2"));
+        assert!(describe(Device { forbidden: true, ..cu }).contains("udev rule"));
+        let other = device("Digilent USB Device", "", "001/004");
+        assert!(describe(other).ends_with("it may suit --board basys3"));
+    }
+}

@@ -1,0 +1,70 @@
+//! `gatecade generate`: Verilog for a board, for the plain panel, or of one block.
+
+use std::path::{Path, PathBuf};
+
+use clap::ArgGroup;
+
+use crate::flow::{self, folder::Folder};
+use crate::hardware::Frequency;
+use crate::{Board, verilog};
+
+#[derive(clap::Args)]
+#[command(group = ArgGroup::new("target").args(["board", "clock"]).multiple(true))]
+pub struct Args {
+    /// A built-in design, or the path of a WHYP program
+    #[arg(required_unless_present = "block", requires = "target")]
+    design: Option<String>,
+    /// A built-in board, or the path of a board file
+    #[arg(long)]
+    board: Option<String>,
+    /// The clock's rate, such as 25kHz; with a board, it replaces the board's own
+    #[arg(long, value_name = "RATE")]
+    clock: Option<Frequency>,
+    /// Write one component alone, for use in another project
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["design", "target"])]
+    block: Option<String>,
+    /// The folder to write to [default: one under build/]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let out = |names: &[&str]| args.out.clone().unwrap_or_else(|| default_folder(names));
+    let files = match (&args.block, &args.design, &args.board, args.clock) {
+        (Some(block), ..) => {
+            let file = ("v", verilog::component(block)?);
+            Folder::new(&out(&[block]), &verilog::identifier(block)).write(&[file])?
+        }
+        (_, Some(name), Some(board_name), clock) => {
+            let board = load_board(board_name, clock)?;
+            let design = super::load_design(name, board.clock())?;
+            flow::generate(&design, &board, &out(&[name, board_name]))?
+        }
+        (_, Some(name), None, Some(clock)) => {
+            let design = super::load_design(name, clock)?;
+            Folder::new(&out(&[name]), design.top()).write(&[("v", design.verilog()?)])?
+        }
+        _ => unreachable!("clap requires a block, or a design with a board or a clock"),
+    };
+    files.iter().for_each(|file| super::print(file.to_string_lossy()));
+    Ok(())
+}
+
+pub(super) fn load_board(name: &str, clock: Option<Frequency>) -> crate::Result<Board> {
+    let board = Board::load(name)?;
+    let Some(clock) = clock.filter(|&clock| clock != board.clock()) else { return Ok(board) };
+    super::note(format_args!(
+        "note: timed for {clock}, so it will not keep time on the board's own {}",
+        board.clock()
+    ));
+    Ok(board.with_clock(clock))
+}
+
+/// The folder under `build/` for a design and a board, each a name or a path.
+pub(super) fn default_folder(names: &[&str]) -> PathBuf {
+    Path::new("build").join(names.iter().map(|name| stem(name)).collect::<Vec<_>>().join("-"))
+}
+
+pub(super) fn stem(name_or_path: &str) -> String {
+    Path::new(name_or_path).file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}

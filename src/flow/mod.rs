@@ -1,0 +1,41 @@
+//! From a design and a board to files, a bitstream and a programmed FPGA.
+//!
+//! ```
+//! use gatecade::{Board, Design, flow};
+//!
+//! let board = Board::load("alchitry-cu")?;
+//! let design = Design::load("fifteen", board.clock())?;
+//! let folder = tempfile::tempdir()?;
+//! let files = flow::generate(&design, &board, folder.path())?;
+//! assert!(files.contains(&folder.path().join("fifteen.pcf")));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod build;
+mod flash;
+pub(crate) mod folder;
+mod programmer;
+mod recipe;
+pub(crate) mod setup;
+mod step;
+pub(crate) mod usb;
+
+use std::path::{Path, PathBuf};
+
+pub use build::{Report, build};
+pub use flash::{FlashOptions, Flashed, flash};
+
+pub use crate::board::Load;
+use crate::{Board, Design, Result};
+
+/// The placer's seed unless another is asked for.
+pub const DEFAULT_SEED: u32 = 1;
+
+/// Writes the Verilog, the constraints and a script that builds them without Gatecade.
+///
+/// It needs no FPGA tools, and returns the files' paths. Every file's name begins
+/// with [`Design::top`]. A file of such a name that Gatecade did not write is an error.
+pub fn generate(design: &Design, board: &Board, folder: &Path) -> Result<Vec<PathBuf>> {
+    let recipe = recipe::Recipe::new(design, board, DEFAULT_SEED)?;
+    folder::Folder::new(folder, design.top()).write(&recipe.files)
+}

@@ -1,0 +1,151 @@
+//! Lists the attached boards, and decides which one is meant.
+
+use std::fmt;
+
+use nusb::MaybeFuture;
+
+use crate::board::UsbId;
+use crate::{Error, Result};
+
+/// A device on the USB.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Device {
+    pub id: UsbId,
+    pub product: Option<String>,
+    pub serial: Option<String>,
+    /// The bus and the address on it, as in `001/004`.
+    pub address: String,
+    /// The system will not let this user open it.
+    pub forbidden: bool,
+}
+
+impl fmt::Display for Device {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let product = self.product.as_deref().unwrap_or("no product name");
+        write!(f, "{product:?} ({}) at {}", self.id, self.address)?;
+        self.serial.iter().try_for_each(|serial| write!(f, ", serial {serial:?}"))
+    }
+}
+
+/// The attached devices that have one of `ids`. None are found where the USB cannot be listed.
+pub(crate) fn attached(ids: &[UsbId]) -> Vec<Device> {
+    let describe = |info: nusb::DeviceInfo| {
+        let id = UsbId { vendor: info.vendor_id(), product: info.product_id() };
+        let denied = |error: nusb::Error| error.kind() == nusb::ErrorKind::PermissionDenied;
+        ids.contains(&id).then(|| Device {
+            id,
+            product: info.product_string().map(|name| name.trim().to_owned()),
+            serial: info.serial_number().map(str::to_owned),
+            address: format!("{}/{:03}", info.bus_id(), info.device_address()),
+            // Opening claims no interface, so it disturbs nobody who is using the device.
+            forbidden: info.open().wait().is_err_and(denied),
+        })
+    };
+    let devices = nusb::list_devices().wait().into_iter().flatten();
+    let mut devices: Vec<_> = devices.filter_map(describe).collect();
+    devices.sort_by(|a, b| a.address.cmp(&b.address));
+    devices
+}
+
+/// The device that `wanted` names by serial or address, or else the only one.
+///
+/// With none listed, the programmer gets its chance: it may see what we cannot.
+pub(super) fn choose<'a>(
+    devices: &'a [Device],
+    wanted: Option<&str>,
+) -> Result<Option<&'a Device>> {
+    let is_wanted = |device: &&Device| {
+        wanted.is_none_or(|it| device.serial.as_deref() == Some(it) || device.address == it)
+    };
+    let matching: Vec<_> = devices.iter().filter(is_wanted).collect();
+    let problem = match (&matching[..], wanted) {
+        ([device], _) => return Ok(Some(device)),
+        _ if devices.is_empty() => return Ok(None),
+        ([], Some(wanted)) => format!("no attached board is `{wanted}`"),
+        _ => "several boards are attached".to_owned(),
+    };
+    let list: String = devices.iter().map(|device| format!("\n    {device}")).collect();
+    Err(Error::Request(format!(
+        "{problem}{list}\npick one with --device and its serial or address"
+    )))
+}
+
+/// Refuses a board of another kind, whose switches the bitstream could drive.
+pub(super) fn check_product(device: &Device, expected: &str) -> Result<()> {
+    if device.product.as_deref().is_some_and(|name| name.eq_ignore_ascii_case(expected)) {
+        return Ok(());
+    }
+    Err(Error::Request(format!(
+        "this bitstream is for {expected:?}, but the attached board is {device}\n\
+         on another board it can drive pins that are wired to switches\n\
+         choose the right --board, or pass --force if you are sure"
+    )))
+}
+
+/// How to be allowed to open a device. `system` is as in [`std::env::consts::OS`].
+pub(crate) fn access_remedy(id: UsbId, system: &str) -> String {
+    match system {
+        "linux" => format!(
+            "put this udev rule in /etc/udev/rules.d/70-gatecade.rules:\n    \
+             SUBSYSTEM==\"usb\", ATTR{{idVendor}}==\"{:04x}\", ATTR{{idProduct}}==\"{:04x}\", \
+             MODE=\"0660\", GROUP=\"plugdev\", TAG+=\"uaccess\"\n\
+             then run `sudo udevadm control --reload`, and plug the board in again",
+            id.vendor, id.product
+        ),
+        "windows" => format!(
+            "give interface 0 of {id} the programmer's driver: WinUSB, with Zadig, for iceprog \
+             and openFPGALoader, or Quartus's own for a USB-Blaster"
+        ),
+        _ => "close any other program that is using the board, and plug it in again".to_owned(),
+    }
+}
+
+#[cfg(test)]
+pub(crate) mod tests {
+    use super::*;
+
+    pub const FTDI: UsbId = UsbId { vendor: 0x0403, product: 0x6010 };
+
+    pub fn device(product: &str, serial: &str, address: &str) -> Device {
+        let some = |text: &str| (!text.is_empty()).then(|| text.to_owned());
+        let (product, serial, address) = (some(product), some(serial), address.to_owned());
+        Device { id: FTDI, product, serial, address, forbidden: false }
+    }
+
+    #[test]
+    fn one_board_is_taken_and_several_need_a_choice() {
+        let devices = [device("Alchitry Cu", "A1", "001/004"), device("", "", "001/005")];
+        assert_eq!(choose(&[], None).unwrap(), None);
+        assert_eq!(choose(&devices[..1], None).unwrap(), Some(&devices[0]));
+        assert_eq!(choose(&devices, Some("A1")).unwrap(), Some(&devices[0]));
+        assert_eq!(choose(&devices, Some("001/005")).unwrap(), Some(&devices[1]));
+        assert_eq!(
+            choose(&devices, None).unwrap_err().to_string(),
+            "several boards are attached\n    \
+             \"Alchitry Cu\" (0403:6010) at 001/004, serial \"A1\"\n    \
+             \"no product name\" (0403:6010) at 001/005\n\
+             pick one with --device and its serial or address"
+        );
+        let error = choose(&devices[..1], Some("B2")).unwrap_err().to_string();
+        assert!(error.starts_with("no attached board is `B2`"), "{error}");
+    }
+
+    #[test]
+    fn only_the_exact_product_passes() {
+        let names = ["Alchitry Cu", "Alchitry Cu V2", "Dual RS232-HS", ""];
+        for expected in &names[..2] {
+            for attached in names {
+                let result = check_product(&device(attached, "", "001/004"), expected);
+                assert_eq!(result.is_ok(), attached == *expected, "{attached} as {expected}");
+            }
+        }
+    }
+
+    #[test]
+    fn each_system_gets_its_own_remedy() {
+        let rule = r#"ATTR{idVendor}=="0403", ATTR{idProduct}=="6010""#;
+        assert!(access_remedy(FTDI, "linux").contains(rule));
+        assert!(access_remedy(FTDI, "windows").contains("Zadig"));
+        assert!(access_remedy(FTDI, "macos").contains("other program"));
+    }
+}

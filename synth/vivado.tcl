@@ -1,0 +1,36 @@
+{{header}}
+# Run it in this folder: vivado -mode batch -source {{top}}.tcl
+set top {{top}}
+file delete $top.bit
+
+read_verilog $top.v
+read_xdc $top.xdc
+synth_design -top $top -part {{device}}
+if {[llength [all_latches]] > 0} {
+    error "ERROR: the design has a latch: [all_latches]"
+}
+
+opt_design
+place_design
+route_design
+report_utilization -file $top.utilization.rpt
+report_timing_summary -file $top.timing.rpt
+
+# Vivado would write a bitstream that misses timing, with only a warning.
+set setup [get_property SLACK [get_timing_paths -setup]]
+set hold [get_property SLACK [get_timing_paths -hold]]
+foreach slack [concat $setup $hold] {
+    if {$slack < 0} {
+        error "ERROR: the design misses timing: a slack of $slack ns; see $top.timing.rpt"
+    }
+}
+
+set figures [open $top.figures w]
+puts $figures "logic_cells [llength [get_cells -quiet -hierarchical -filter {REF_NAME =~ LUT*}]]"
+puts $figures "block_rams [llength [get_cells -quiet -hierarchical -filter {REF_NAME =~ RAMB*}]]"
+if {$setup ne ""} {
+    puts $figures "fmax_mhz [expr {1000.0 / ([get_property PERIOD [get_clocks clock]] - $setup)}]"
+}
+close $figures
+
+write_bitstream -force $top.bit
