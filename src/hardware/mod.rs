@@ -16,6 +16,7 @@ pub(crate) mod panel;
 
 pub use code::{Comparator, Lsx, Rng};
 pub use cpu::Cpu;
+pub use cpu::instruction::Instruction;
 pub use fifteen::{
     DieCounter, MealyController, MealyState, MooreController, MooreState, Score, TurnCounter,
 };

@@ -84,37 +84,39 @@ pub mod mode {
     pub const KEEP_SIGN: u64 = 1;
 }
 
-/// One word of the ROM. All lines but `action` act in the first stage.
+/// One word of the [`Cpu`](super::Cpu)'s ROM. Convert those of
+/// [`Program::rom`](crate::whyp::Program::rom) with `into`.
+// All lines but `action` act in the first stage.
 #[derive(LogicStruct, Clone, Copy, Debug, Default, PartialEq)]
 pub struct Instruction {
     /// The address of the next instruction. There is no program counter.
-    pub target: Bits<11>,
+    pub(crate) target: Bits<11>,
     /// ORed into the operand.
-    pub literal: Bits<16>,
+    pub(crate) literal: Bits<16>,
     /// A port that is read is ORed into the operand.
-    pub port: Port,
+    pub(crate) port: Port,
     /// If the condition holds, go to `target + 1`.
-    pub branch: Bit,
+    pub(crate) branch: Bit,
     /// Unless the condition holds, the operand is zero.
-    pub gate: Bit,
+    pub(crate) gate: Bit,
     /// The condition is the adder's last carry rather than "T is not zero".
-    pub on_carry: Bit,
+    pub(crate) on_carry: Bit,
     /// Push T on the return stack.
-    pub r_push: Bit,
+    pub(crate) r_push: Bit,
     /// Pop the return stack.
-    pub r_pop: Bit,
+    pub(crate) r_pop: Bit,
     /// R is ORed into the operand.
-    pub r_read: Bit,
+    pub(crate) r_read: Bit,
     /// A push is a call and saves `target + 1`; a pop is a return and goes to R.
-    pub r_link: Bit,
+    pub(crate) r_link: Bit,
     /// Fault if the data stack is empty.
-    pub needs_one: Bit,
+    pub(crate) needs_one: Bit,
     /// Fault if the data stack holds just one cell.
-    pub needs_two: Bit,
+    pub(crate) needs_two: Bit,
     /// The data stack grows by one.
-    pub push: Bit,
+    pub(crate) push: Bit,
     /// What the second stage does.
-    pub action: Action,
+    pub(crate) action: Action,
 }
 
 impl Instruction {
@@ -124,12 +126,12 @@ impl Instruction {
     }
 
     /// Whether it needs R, which is only valid if the instruction before left the return stack alone.
-    pub fn reads_return_stack(self) -> bool {
+    pub(crate) fn reads_return_stack(self) -> bool {
         self.r_read || (self.r_pop && self.r_link)
     }
 
     /// Whether it pushes or pops the return stack.
-    pub fn moves_return_stack(self) -> bool {
+    pub(crate) fn moves_return_stack(self) -> bool {
         self.r_push || self.r_pop
     }
 
@@ -165,6 +167,44 @@ impl Instruction {
     }
 }
 
+impl From<u64> for Instruction {
+    /// The inverse of [`encode`](Self::encode): the fields in order, from bit 0.
+    fn from(mut word: u64) -> Self {
+        let mut take = |width: usize| {
+            let field = word & ((1 << width) - 1);
+            word >>= width;
+            field
+        };
+        Self {
+            target: bits(take(11)),
+            literal: bits(take(16)),
+            port: Port::ALL[take(Port::BITS) as usize],
+            branch: take(1) == 1,
+            gate: take(1) == 1,
+            on_carry: take(1) == 1,
+            r_push: take(1) == 1,
+            r_pop: take(1) == 1,
+            r_read: take(1) == 1,
+            r_link: take(1) == 1,
+            needs_one: take(1) == 1,
+            needs_two: take(1) == 1,
+            push: take(1) == 1,
+            action: Action {
+                use_second: take(1) == 1,
+                invert: take(1) == 1,
+                mode: bits(take(2)),
+                add: take(1) == 1,
+                shift: take(1) == 1,
+                fetch: take(1) == 1,
+                write: take(1) == 1,
+                save: take(1) == 1,
+                pop: take(1) == 1,
+                store: take(1) == 1,
+            },
+        }
+    }
+}
+
 impl fmt::Display for Instruction {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (action, target) = (self.action, self.target.to_u16());
@@ -195,6 +235,26 @@ impl fmt::Display for Instruction {
 }
 
 impl Port {
+    /// By number.
+    const ALL: [Self; 16] = [
+        Self::Unused,
+        Self::Switches,
+        Self::Buttons,
+        Self::WhichButton,
+        Self::Milliseconds,
+        Self::Noise,
+        Self::Code,
+        Self::Clues,
+        Self::Shift1,
+        Self::Shift2,
+        Self::Shift3,
+        Self::Shift4,
+        Self::Leds,
+        Self::Number,
+        Self::Dark,
+        Self::Shape,
+    ];
+
     /// Whether the CPU writes this port.
     pub fn is_output(self) -> bool {
         matches!(self, Self::Leds | Self::Number | Self::Dark | Self::Shape)

@@ -6,6 +6,7 @@ mod core;
 mod cut;
 mod data_stack;
 mod inputs;
+#[allow(missing_docs, reason = "rust-hdl derives undocumented accessors")]
 pub mod instruction;
 mod memory;
 mod noise;
