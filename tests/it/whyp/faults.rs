@@ -1,0 +1,82 @@
+//! Stack faults: named by the simulator, and shown on the panel until reset.
+
+use gatecade::sim::Run;
+
+use super::{both_ways, on_panel, wait};
+
+/// The fault's number and name, and a word that causes it after the panel has been written.
+const FAULTS: [(u8, &str, &str); 6] = [
+    (1, "data stack underflow", ": BAD SW@ IF 5 THEN DIG! ;"),
+    (1, "data stack underflow", ": BAD 1 SW@ IF 5 THEN + LD! ;"),
+    (2, "data stack overflow", ": BAD BEGIN SW@ AGAIN ;"),
+    (3, "return stack underflow", ": BAD BEGIN R>DROP AGAIN ;"),
+    (4, "return stack overflow", ": BAD BEGIN 1 >R AGAIN ;"),
+    (4, "return stack overflow", ": BAD RECURSE ;"),
+];
+
+#[test]
+fn the_simulator_names_the_fault_the_word_and_the_line() {
+    for (_, name, word) in FAULTS {
+        for program in both_ways(&format!("\\ one\n{word}\n: MAIN BAD ;")) {
+            let error = Run::new(&program).finish().unwrap_err().to_string();
+            assert!(error.contains(&format!("{name} in `BAD`")), "{error}");
+            assert!(error.contains("test.whyp:2:"), "{error}");
+        }
+    }
+}
+
+#[test]
+fn a_fault_inside_a_library_word_points_at_the_user() {
+    for (phrase, name) in [("*", "underflow"), ("2SWAP", "underflow"), ("MS", "underflow")] {
+        for program in both_ways(&format!(": BAD\nSW@ IF 5 THEN {phrase} ;\n: MAIN BAD ;")) {
+            let error = Run::new(&program).finish().unwrap_err().to_string();
+            assert!(error.contains(&format!("{name} in `BAD`")), "{error}");
+            assert!(error.contains("test.whyp:2:"), "{error}");
+        }
+    }
+}
+
+#[test]
+fn the_panel_shows_the_fault_until_reset() {
+    for (number, _, word) in FAULTS {
+        let main = "$1234 DIG! $FF LD! BEGIN BTN? UNTIL  $40 2 SEG! FLASH BAD  $5678 DIG!";
+        for program in both_ways(&format!("{word} : MAIN {main} ;")) {
+            let mut panel = on_panel(&program);
+            panel.press(1).unwrap();
+            panel.set_switches(0xFF).unwrap();
+            panel.press(2).unwrap();
+            assert_eq!((panel.display(), panel.leds()), (format!("E00{number}"), 0), "{word}");
+            panel.reset().unwrap();
+            assert_eq!((panel.display(), panel.leds()), ("1234".to_owned(), 0xFF), "{word}");
+        }
+    }
+}
+
+#[test]
+fn no_wrong_value_reaches_the_leds_even_for_a_cycle() {
+    for phrase in
+        ["LD!", "INVERT LD!", "$FF OR LD!", "DROP $FF LD!", "1 SWAP DROP LD!", "IF THEN 9 LD!"]
+    {
+        let source = format!(": MAIN $FF DROP 30 MS  SW@ IF 5 THEN {phrase} ;");
+        for program in both_ways(&source) {
+            let mut panel = on_panel(&program);
+            for _ in 0..1000 {
+                panel.run(1).unwrap();
+                assert_eq!(panel.leds(), 0, "{phrase}");
+            }
+            wait(&mut panel, 10);
+            assert_eq!(panel.display(), "E001", "{phrase}");
+        }
+    }
+}
+
+#[test]
+fn a_fault_is_the_same_on_the_verilog() {
+    for (number, _, word) in FAULTS {
+        let design = super::design(&super::parse(&format!("{word} : MAIN $FF LD! BAD ;")));
+        let mut panel = gatecade::sim::VirtualPanel::recording(&design, 1).unwrap();
+        wait(&mut panel, 20);
+        assert_eq!(panel.display(), format!("E00{number}"));
+        panel.replay().unwrap();
+    }
+}

@@ -1,0 +1,140 @@
+//! Snapshots of every error and warning. Review changes with `cargo insta review`.
+
+use gatecade::sim::Run;
+
+use super::{parse, refusal};
+
+fn report(sources: &[&str], message: impl Fn(&str) -> String) -> String {
+    Vec::from_iter(sources.iter().map(|source| message(source))).join("\n\n")
+}
+
+fn warnings(source: &str) -> String {
+    Vec::from_iter(parse(source).warnings().iter().map(ToString::to_string)).join("\n")
+}
+
+#[test]
+fn unknown_words_and_numbers() {
+    let sources = [
+        ": MAIN\n  1 2 SWPA ;",
+        ": MAIN LATER ;\n: LATER ;",
+        ": COUNTDOWN 1- COUNTDOWN ;",
+        ": MAIN (a comment) ;",
+        ":MAIN ;",
+        ": MAIN 1 DUP;",
+        ": MAIN 0xFF ;",
+        ": MAIN FF LD! ;",
+        ": MAIN 42 . ;",
+        ": MAIN\t( é ) 65536 ;",
+        ": MAIN -32769 ;",
+        ": MAIN '😀' ;",
+    ];
+    insta::assert_snapshot!(report(&sources, refusal));
+}
+
+#[test]
+fn unmatched_and_unclosed() {
+    let sources = [
+        ": MAIN 1 IF 2 ;",
+        ": MAIN 2 THEN ;",
+        ": MAIN BEGIN 1 IF AGAIN THEN ;",
+        ": MAIN BEGIN REPEAT ;",
+        ": MAIN 3 FOR LOOP ;",
+        ": MAIN 1 CASE 1 OF ENDCASE ;",
+        ": MAIN 3 FOR LEAVE NEXT ;",
+        "1 IF 2 THEN",
+        ": MAIN ( never closed\n  1 ;",
+        ": MAIN 1",
+        ": FIRST 1\n: MAIN ;",
+        ": MAIN VARIABLE X ;",
+        ": MAIN ; ;",
+        ": MAIN ; VARIABLE",
+        ": MAIN ; T{ 1 2 }T",
+        ": MAIN ; 1 -> 1 }T",
+    ];
+    insta::assert_snapshot!(report(&sources, refusal));
+}
+
+#[test]
+fn whole_programs() {
+    let long = format!(": BIG SW@\n{};\n: MAIN BIG BIG ;", "2/\n".repeat(2100));
+    let deep = format!(": MAIN\n{}", "BEGIN\n".repeat(257));
+    let huge = "\\ a line\n".repeat(120_000);
+    let sources = [
+        ": START ;",
+        "",
+        "5 CONSTANT MAIN",
+        ": MAIN 1 + ;",
+        ": ADD + ;\n: MAIN 1 ADD ;",
+        ": MAIN 5 , ;",
+        "CREATE GRID 1025 ALLOT",
+        &long,
+        &deep,
+        &huge,
+    ];
+    insta::assert_snapshot!(report(&sources, refusal));
+}
+
+#[test]
+fn compile_time_code() {
+    let sources = [
+        "CONSTANT NOTHING",
+        "1 +",
+        ": SPIN BEGIN AGAIN ;\nSPIN",
+        ": DIVE RECURSE ;\nDIVE",
+        ": MAIN 1 LD! ;\nMAIN",
+        "7 @",
+        "-1 ALLOT",
+    ];
+    insta::assert_snapshot!(report(&sources, refusal));
+}
+
+#[test]
+fn likely_mistakes() {
+    let sources = [
+        ": ADD ( a b -- ) + ;",
+        ": PEEK ( -- ) DUP DROP ;",
+        ": MAYBE IF 1 THEN ;",
+        ": GROW 5 0 DO I LOOP ;",
+        ": KEEP >R ;",
+        ": FIND 5 0 DO I 3 = IF EXIT THEN LOOP ;",
+    ];
+    insta::assert_snapshot!(report(&sources, warnings));
+}
+
+#[test]
+fn sound_words_draw_no_warning() {
+    for source in [
+        ": A ( a b -- sum ) + ;  : B ( x -- x ) ;  : C ( adds one ) 1+ ;",
+        ": A ( n -- n true | false ) DUP IF TRUE THEN ;",
+        ": A ( n -- d ) S>D ;  : B ( a b c d -- d ) NIP NIP NIP ;",
+        ": A ( n -- n! ) DUP 1 > IF DUP 1- RECURSE * THEN ;",
+        ": A ( n -- ) ?DUP IF LD! THEN ;",
+        ": A ( -- ) BEGIN AGAIN ;",
+        ": A ( -- n ) 9 0 DO I 3 = IF I UNLOOP EXIT THEN LOOP 0 ;",
+    ] {
+        assert_eq!(warnings(source), "", "{source}");
+    }
+}
+
+#[test]
+fn an_underflow_that_is_not_certain_compiles() {
+    super::assert_leaves(": MAIN SW@ IF DROP THEN 1 ;", &[1]);
+    super::assert_leaves(": MAIN 3 0 DO I LOOP + + ;", &[3]);
+    super::assert_leaves(": MAIN 0 0 ?DO DROP LOOP ;", &[]);
+    super::assert_leaves(": UNUSED DROP ; : MAIN 1 ?DUP + EXIT + ;", &[2]);
+    super::assert_leaves(": MAIN 0 BEGIN DUP 1+ DUP 2 = UNTIL + + ;", &[3]);
+}
+
+#[test]
+fn run_time() {
+    let sources = [
+        ": TAKE SW@ IF 1 THEN DROP ;\n: MAIN TAKE ;",
+        ": MAIN BEGIN 1 AGAIN ;",
+        ": MAIN BEGIN R>DROP AGAIN ;",
+        ": DIVE RECURSE ;\n: MAIN DIVE ;",
+        ": WAIT BEGIN BTN? UNTIL ;\n: MAIN WAIT ;",
+        ": MAIN\n  60000 MS ;",
+    ];
+    let stopped = |source: &str| Run::new(&parse(source)).max_cycles(1000).finish().unwrap_err();
+    insta::assert_snapshot!(report(&sources, |source| stopped(source).to_string()));
+}
