@@ -1,0 +1,87 @@
+//! Cycles a second on Crack the Code, waiting for a press, in each simulator.
+
+use std::time::Instant;
+
+use gatecade::Design;
+use gatecade::hardware::{Frequency, Game};
+use gatecade::sim::{Engine, VirtualPanel};
+use rust_hdl::prelude::*;
+
+use crate::{Outcome, median};
+
+const RUNS: usize = 5;
+
+/// rust-hdl's `Simulation` wants a block of known size.
+struct Boxed(Box<dyn Game>);
+
+impl Logic for Boxed {
+    fn update(&mut self) {}
+}
+
+impl Block for Boxed {
+    fn connect_all(&mut self) {
+        self.0.connect_all();
+    }
+
+    fn update_all(&mut self) {
+        self.0.update_all();
+    }
+
+    fn has_changed(&self) -> bool {
+        self.0.has_changed()
+    }
+
+    fn accept(&self, name: &str, probe: &mut dyn Probe) {
+        self.0.accept(name, probe);
+    }
+}
+
+/// Runs a clock thread and a testbench that only waits, and returns the seconds taken.
+fn threaded(design: &Design, cycles: u64) -> Outcome<f64> {
+    let mut simulation = Simulation::new();
+    simulation.add_clock(5, |game: &mut Box<Boxed>| {
+        let clock = &mut game.0.pins().clock;
+        clock.next = !clock.val();
+    });
+    simulation.add_testbench(move |mut sim: Sim<Boxed>| {
+        let game = sim.init()?;
+        let game = sim.wait(10 * cycles, game)?;
+        sim.done(game)
+    });
+    let (game, start) = (Box::new(Boxed(design.instantiate())), Instant::now());
+    simulation.run(game, 10 * cycles + 100).map_err(|error| format!("{error:?}"))?;
+    Ok(start.elapsed().as_secs_f64())
+}
+
+fn threaded_rate(design: &Design) -> Outcome<f64> {
+    // The difference of two runs leaves out the checks that it makes before it starts.
+    let rate = |_| Ok(20_000.0 / (threaded(design, 21_000)? - threaded(design, 1_000)?));
+    Ok(median((0..RUNS).map(rate).collect::<Outcome<_>>()?))
+}
+
+fn panel_rate(design: &Design, engine: Engine, cycles: u64) -> Outcome<f64> {
+    let mut panel = VirtualPanel::on(design, engine, 0)?;
+    let rate = |_| {
+        let start = Instant::now();
+        panel.run(cycles)?;
+        Ok(cycles as f64 / start.elapsed().as_secs_f64())
+    };
+    Ok(median((0..RUNS).map(rate).collect::<Outcome<_>>()?))
+}
+
+pub fn report() -> Outcome {
+    let design = Design::load("crack-the-code", Frequency::MIN)?;
+    let base = threaded_rate(&design)?;
+    println!("| simulator | cycles a second | over threaded | over what `play` needs |");
+    println!("|---|---|---|---|");
+    for (name, rate) in [
+        ("rust-hdl's threaded `Simulation`", base),
+        ("Gatecade's stepper", panel_rate(&design, Engine::Rust, 200_000)?),
+        ("Icarus", panel_rate(&design, Engine::Icarus, 10_000)?),
+        ("Verilator", panel_rate(&design, Engine::Verilator, 2_000_000)?),
+    ] {
+        let spare = rate / design.clock().hertz() as f64;
+        println!("| {name} | {rate:.0} | {:.1} | {spare:.1} |", rate / base);
+    }
+    Ok(())
+}
