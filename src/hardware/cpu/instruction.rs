@@ -271,3 +271,37 @@ pub fn fault_name(number: u16) -> Option<&'static str> {
         _ => None,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const MANUAL: &str = include_str!("../../../docs/cpu.md");
+
+    /// Checks each field's row, and returns the next free bit.
+    fn check_fields(shape: &TypeDescriptor, mut first: usize) -> usize {
+        let TypeKind::Composite(fields) = &shape.kind else { unreachable!() };
+        for field in fields {
+            let width = match &field.kind.kind {
+                TypeKind::Bits(width) | TypeKind::Signed(width) => *width,
+                TypeKind::Enum(names) => clog2(names.len()),
+                TypeKind::Composite(_) => return check_fields(&field.kind, first),
+            };
+            let last = if width > 1 { format!("-{}", first + width - 1) } else { String::new() };
+            let row = format!("| {first}{last} | `{}` |", field.fieldname);
+            assert!(MANUAL.contains(&row), "{row}");
+            first += width;
+        }
+        first
+    }
+
+    #[test]
+    fn the_manual_gives_the_true_format() {
+        assert_eq!(check_fields(&Instruction::descriptor(), 0), 52);
+        let TypeKind::Enum(ports) = Port::descriptor().kind else { unreachable!() };
+        for (number, name) in ports.iter().enumerate() {
+            let row = format!("| {number} | `{}` |", name.trim_start_matches("Port::"));
+            assert!(MANUAL.contains(&row), "{row}");
+        }
+    }
+}
