@@ -3,8 +3,7 @@
 use std::path::Path;
 use std::process::Command;
 
-use gatecade::board::Board;
-use gatecade::{Design, flow, verilog};
+use gatecade::{Board, Design, flow, verilog};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 use serde_json::Value;

@@ -224,10 +224,6 @@ impl VirtualPanel {
         self.hand.free_at.saturating_sub(self.cycle)
     }
 
-    pub(crate) fn clock(&self) -> Frequency {
-        self.clock
-    }
-
     pub(crate) fn contacts(&self) -> Contacts {
         self.contacts
     }
