@@ -76,6 +76,33 @@ table_predicts!(the_moore_table_predicts_the_block, "fifteen", MooreController);
 table_predicts!(the_mealy_table_predicts_the_block, "fifteen-mealy", MealyController);
 
 #[test]
+fn the_timing_table_in_the_docs_is_what_the_blocks_do() {
+    macro_rules! roll_a_six {
+        ($block:ty) => {{
+            let mut block = Stepper::clocked(<$block>::default(), |b| &mut b.clock);
+            (block.roll.next, block.six.next) = (true, true);
+            block.step();
+            [0, 1, 2, 3, 4].map(|cycle| {
+                block.roll.next = cycle == 0;
+                block.settle();
+                let outputs =
+                    [("`spin`", &block.spin), ("`count`", &block.count), ("`score`", &block.score)];
+                let high = Vec::from_iter(outputs.iter().filter(|o| o.1.val()).map(|o| o.0));
+                let cells = format!("`{:?}` | {}", block.state.val(), high.join(", "));
+                block.step();
+                cells.trim_end().to_owned()
+            })
+        }};
+    }
+    let page = include_str!("../../docs/moore-and-mealy.md");
+    let (moore, mealy) = (roll_a_six!(MooreController), roll_a_six!(MealyController));
+    for (cycle, (moore, mealy)) in moore.iter().zip(mealy).enumerate() {
+        let row = format!("| {cycle} | {} | {moore} | {mealy} |", u8::from(cycle == 0));
+        assert!(page.contains(&row), "the page lacks {row}");
+    }
+}
+
+#[test]
 fn every_format_has_every_row_with_the_outputs_in_their_place() {
     for (design, is_moore) in [("fifteen", true), ("fifteen-mealy", false)] {
         let [table, dot, mermaid, svg] =

@@ -1,9 +1,9 @@
 //! `gatecade play` in a real pseudo-terminal of 80×24, which sends no key releases.
 #![cfg(unix)]
 
-use std::io::{Read, Write};
+use std::io::{BufReader, Read, Write};
 use std::process::Command;
-use std::sync::mpsc::{Receiver, channel};
+use std::sync::mpsc::{Receiver, SendError, Sender, channel};
 use std::time::{Duration, Instant};
 
 use portable_pty::{Child, CommandBuilder, ExitStatus, MasterPty, PtySize, native_pty_system};
@@ -38,13 +38,8 @@ impl Terminal {
         let child = pty.slave.spawn_command(command).unwrap();
 
         let (sender, output) = channel();
-        let mut reader = pty.master.try_clone_reader().unwrap();
-        std::thread::spawn(move || {
-            let mut bytes = [0; 4096];
-            while let Ok(count @ 1..) = reader.read(&mut bytes)
-                && sender.send(bytes[..count].to_vec()).is_ok()
-            {}
-        });
+        let reader = pty.master.try_clone_reader().unwrap();
+        std::thread::spawn(move || send_frames(reader, &sender));
         let (keyboard, parser) = (pty.master.take_writer().unwrap(), vt100::Parser::new(24, 80, 0));
         Self { master: pty.master, keyboard, output, parser, child, first_settings }
     }
@@ -128,6 +123,18 @@ impl Terminal {
             .filter_map(|(row, column)| self.parser.screen().cell(row, column))
             .any(|cell| [cell.fgcolor(), cell.bgcolor()] != [vt100::Color::Default; 2])
     }
+}
+
+/// Each frame ends by hiding or showing the cursor. Cut there, no screen is seen half drawn.
+fn send_frames(output: impl Read, sender: &Sender<Vec<u8>>) -> Result<(), SendError<Vec<u8>>> {
+    let mut frame = Vec::new();
+    for byte in BufReader::new(output).bytes().map_while(Result::ok) {
+        frame.push(byte);
+        if frame.ends_with(b"\x1b[?25l") || frame.ends_with(b"\x1b[?25h") {
+            sender.send(std::mem::take(&mut frame))?;
+        }
+    }
+    sender.send(frame)
 }
 
 impl Drop for Terminal {

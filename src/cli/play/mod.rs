@@ -83,10 +83,10 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     };
     app.machine.breakpoint = breakpoint;
 
-    let signals = Signals::catch().context("cannot catch signals")?;
     if let Some(path) = &args.record {
         app.machine.record(Recording::create(path, &args.design, seed)?);
     }
+    let signals = Signals::catch().context("cannot catch signals")?;
     let played = app.play(&signals);
     let saved = app.machine.finish_recording();
     if let Ok(Some(command)) = &saved {

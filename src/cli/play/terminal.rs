@@ -119,6 +119,14 @@ fn leave() {
     }
 }
 
+#[cfg(unix)]
+const FATAL: &[i32] = {
+    use consts::*;
+    &[SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGALRM, SIGUSR1, SIGUSR2]
+};
+#[cfg(not(unix))]
+const FATAL: &[i32] = consts::TERM_SIGNALS;
+
 /// Holds signals back until the terminal is restored and the recording is saved.
 #[derive(Default)]
 pub struct Signals {
@@ -129,13 +137,9 @@ pub struct Signals {
 impl Signals {
     pub fn catch() -> io::Result<Self> {
         let signals = Self::default();
-        let mut fatal = consts::TERM_SIGNALS.to_vec();
         #[cfg(unix)]
-        {
-            fatal.extend([consts::SIGHUP, consts::SIGALRM, consts::SIGUSR1, consts::SIGUSR2]);
-            flag::register(consts::SIGTSTP, Arc::clone(&signals.suspend))?;
-        }
-        for signal in fatal.drain(..) {
+        flag::register(consts::SIGTSTP, Arc::clone(&signals.suspend))?;
+        for &signal in FATAL {
             flag::register_usize(signal, Arc::clone(&signals.fatal), signal as usize)?;
         }
         Ok(signals)

@@ -45,7 +45,7 @@ impl Diagram {
         } else {
             "Arrows: inputs / high outputs"
         };
-        [reading, "! not   & and   - none   Any one line takes its arrow."].map(str::to_owned)
+        [reading, "! not   & and   - none   two lines: either one"].map(str::to_owned)
     }
 
     fn circle(&self, state: usize, layout: &Layout) -> String {
