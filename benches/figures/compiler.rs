@@ -12,7 +12,7 @@ const LARGEST: &str = include_str!("../../programs/crack_the_code.whyp");
 pub fn report() -> Outcome {
     println!("| copies of Crack the Code | bytes | milliseconds | process peak, MiB |");
     println!("|---|---|---|---|");
-    for copies in [1, 10, 100, 400] {
+    for copies in [1, 10, 100] {
         // Each `MAIN` may call the one before, so that no copy is dropped as unused.
         let later = LARGEST.replace(": MAIN ( -- )", ": MAIN ( -- ) SW@ IF MAIN THEN");
         let source = LARGEST.to_owned() + &later.repeat(copies - 1);
