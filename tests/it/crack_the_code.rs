@@ -32,9 +32,9 @@ fn clues(code: Digits, guess: Digits) -> u8 {
 
 fn submit(panel: &mut VirtualPanel, guess: Digits) -> u8 {
     panel.set_switches(0x01).unwrap();
-    for k in 0..4 {
+    for (k, digit) in guess.into_iter().enumerate() {
         for _ in 0..3 {
-            if shown(panel)[k] != guess[k] {
+            if shown(panel)[k] != digit {
                 panel.press(k as u8 + 1).unwrap();
             }
         }
