@@ -10,7 +10,9 @@ use crate::source::Diagnostic;
 const MAX_WARNINGS: usize = 20;
 
 pub fn warnings(module: &Module, effects: &[Effects]) -> Vec<Diagnostic> {
-    let own = module.words.iter().zip(effects).filter(|(word, _)| !word.span.in_library());
+    // A test case states its own result, and has no stack comment.
+    let is_checked = |word: &Word| !word.span.in_library() && word.name != "T{";
+    let own = module.words.iter().zip(effects).filter(|(word, _)| is_checked(word));
     own.flat_map(|(word, effects)| {
         let comment = word.stack_comment.map(|span| (span, module.sources.text(span)));
         [data_warning(word, effects, comment), return_warning(word, effects)]
@@ -31,10 +33,12 @@ pub fn check_entry(module: &Module, effects: &[Effects], entry: WordId) -> Resul
     }
 
     let used = reachable(entry, |word| &module.words[word].body);
-    let comma = Op::Call(module.dictionary.library_word(","));
+    let calls =
+        [",", "CREATE", "VARIABLE"].map(|name| Op::Call(module.dictionary.library_word(name)));
     let bodies = module.words.iter().zip(used).filter(|(_, used)| *used);
     let mut ops = bodies.flat_map(|(word, _)| &word.body.ops);
-    let lays_out = |op: Op| op == comma || op == Op::Here || op == Op::Allot;
+    let lays_out =
+        |op: Op| calls.contains(&op) || matches!(op, Op::Here | Op::Allot | Op::Constant);
     match ops.find(|(op, origin)| lays_out(*op) && !origin.span.in_library()) {
         Some((_, origin)) => Err(Mistake::new(
             origin.span,

@@ -11,9 +11,6 @@ use crate::hardware::cpu::instruction::Port;
 pub enum Directive {
     Colon,
     Semicolon,
-    Constant,
-    Variable,
-    Create,
     Include,
     Base(u32),
     TestStart,
@@ -32,7 +29,7 @@ pub enum Meaning {
     Directive(Directive),
 }
 
-const PRIMITIVES: [(&str, Op); 39] = [
+const PRIMITIVES: [(&str, Op); 40] = [
     ("DUP", Op::Dup),
     ("DROP", Op::Drop),
     ("SWAP", Op::Swap),
@@ -53,6 +50,7 @@ const PRIMITIVES: [(&str, Op); 39] = [
     ("U<", Op::Flag(Condition::less(false))),
     ("@", Op::Fetch),
     ("(!)", Op::Store),
+    ("CONSTANT", Op::Constant),
     ("HERE", Op::Here),
     ("ALLOT", Op::Allot),
     ("(MS)", Op::Delay),
@@ -74,12 +72,9 @@ const PRIMITIVES: [(&str, Op); 39] = [
     ("(SEG!)", Op::Port(Port::Shape)),
 ];
 
-const DIRECTIVES: [(&str, Directive); 12] = [
+const DIRECTIVES: [(&str, Directive); 9] = [
     (":", Directive::Colon),
     (";", Directive::Semicolon),
-    ("CONSTANT", Directive::Constant),
-    ("VARIABLE", Directive::Variable),
-    ("CREATE", Directive::Create),
     ("INCLUDE", Directive::Include),
     ("HEX", Directive::Base(16)),
     ("DECIMAL", Directive::Base(10)),

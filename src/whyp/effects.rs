@@ -55,11 +55,34 @@ pub fn analyse<'a>(bodies: impl Iterator<Item = &'a Body>) -> Vec<Effects> {
     let mut all: Vec<Effects> = Vec::new();
     for body in bodies {
         let labels = body.label_positions();
-        let data = trace(body, &labels, |op| data_effect(op, &all));
+        let data = trace_data(body, &labels, &all);
         let returns = trace(body, &labels, |op| return_effect(op, &all));
         all.push(Effects { data, returns, surely_needs: least_need(body, &labels, &all) });
     }
     all
+}
+
+/// A recursive word is assumed to act as its paths without recursion do, and then held to that.
+fn trace_data(
+    body: &Body,
+    labels: &HashMap<Label, usize>,
+    earlier: &[Effects],
+) -> Result<Effect, Varies> {
+    let itself = earlier.len();
+    let assuming = |own: Effect| {
+        trace(body, labels, |op| {
+            if op == Op::Call(itself) { Some(own) } else { data_effect(op, earlier) }
+        })
+    };
+    let base = assuming(Effect::default())?;
+    if !body.callees().any(|callee| callee == itself) {
+        return Ok(base);
+    }
+    let first = assuming(Effect { peak: UNBOUNDED, ..base }).map_err(|_| Varies::Inherited)?;
+    assuming(first)
+        .ok()
+        .filter(|&again| again == first && again.net.is_some())
+        .ok_or(Varies::Inherited)
 }
 
 fn data_effect(op: Op, earlier: &[Effects]) -> Option<Effect> {

@@ -60,6 +60,8 @@ impl Stop {
 #[derive(Debug, Default)]
 pub struct Evaluator {
     pub memory: Vec<u16>,
+    /// The values of constants that still need a name from the source.
+    pub unnamed: Vec<u16>,
     data: Vec<u16>,
     returns: Vec<u16>,
     steps: u64,
@@ -67,7 +69,7 @@ pub struct Evaluator {
 }
 
 impl Evaluator {
-    pub fn pop(&mut self) -> Result<u16, Stop> {
+    fn pop(&mut self) -> Result<u16, Stop> {
         self.data.pop().ok_or(Stop::Underflow)
     }
 
@@ -130,13 +132,14 @@ impl Evaluator {
             }
             Op::Here => self.data.push(self.memory.len() as u16),
             Op::Allot => self.allot(a.cast_signed())?,
+            Op::Constant => self.unnamed.push(a),
             Op::Port(_) | Op::Delay => return Err(Stop::Device),
             Op::Drop | Op::Label(_) | Op::Call(_) | Op::Exit | Op::Jump(_) | Op::Branch(..) => {}
         }
         Ok(())
     }
 
-    pub fn allot(&mut self, cells: i16) -> Result<(), Stop> {
+    fn allot(&mut self, cells: i16) -> Result<(), Stop> {
         match self.memory.len().checked_add_signed(cells.into()) {
             Some(size) if size <= MEMORY_CELLS => self.memory.resize(size, 0),
             Some(_) => return Err(Stop::MemoryFull),

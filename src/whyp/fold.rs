@@ -4,14 +4,15 @@ use std::collections::HashSet;
 
 use super::ir::{Binary, Body, Condition, Label, Op, Origin, Test, flag, halve};
 
-pub fn fold(mut body: Body) -> Body {
+/// If the program `may_underflow`, an operation that changes nothing still checks for its cell.
+pub fn fold(mut body: Body, may_underflow: bool) -> Body {
     // Folding a branch orphans its label, and a second round sees across that.
     for _ in 0..2 {
         let used: HashSet<Label> = body.ops.iter().filter_map(|(op, _)| op.jumps_to()).collect();
         let mut folded = Vec::with_capacity(body.ops.len());
         for (op, at) in body.ops {
             if !matches!(op, Op::Label(label) if !used.contains(&label)) {
-                push(&mut folded, op, at);
+                push(&mut folded, op, at, may_underflow);
             }
         }
         body.ops = folded;
@@ -19,35 +20,37 @@ pub fn fold(mut body: Body) -> Body {
     body
 }
 
-fn push(ops: &mut Vec<(Op, Origin)>, op: Op, at: Origin) {
+fn push(ops: &mut Vec<(Op, Origin)>, op: Op, at: Origin, may_underflow: bool) {
     let is_dead = ops.last().is_some_and(|(last, _)| !last.falls_through());
     if is_dead && !matches!(op, Op::Label(_)) {
         return;
     }
     let mut window: Vec<Op> = ops[ops.len().saturating_sub(3)..].iter().map(|op| op.0).collect();
     window.push(op);
-    match rewrite(&window) {
+    match rewrite(&window, may_underflow) {
         Some((length, replacement)) => {
             ops.truncate(ops.len() + 1 - length);
-            replacement.into_iter().for_each(|op| push(ops, op, at));
+            replacement.into_iter().for_each(|op| push(ops, op, at, may_underflow));
         }
         None => ops.push((op, at)),
     }
 }
 
 /// How many operations at the end of `window` to replace, and with what.
-fn rewrite(window: &[Op]) -> Option<(usize, Vec<Op>)> {
+fn rewrite(window: &[Op], may_underflow: bool) -> Option<(usize, Vec<Op>)> {
     use Op::Literal;
     const ADD: Op = Op::Binary(Binary::Add);
     let jump_if = |holds: bool, label: Label| Vec::from_iter(holds.then_some(Op::Jump(label)));
+    let only_check = || if may_underflow { vec![Op::Dup, Op::Drop] } else { vec![] };
     Some(match *window {
         [.., Literal(a), Op::Dup] => (2, vec![Literal(a), Literal(a)]),
-        [.., Literal(_), Op::Drop] | [.., Op::ToR, Op::FromR] => (2, vec![]),
+        [.., Literal(_), Op::Drop] => (2, vec![]),
+        [.., Op::ToR, Op::FromR] => (2, only_check()),
         [.., Literal(a), Literal(b), Op::Swap] => (3, vec![Literal(b), Literal(a)]),
         [.., Literal(a), Literal(_), Op::Over] => (1, vec![Literal(a)]),
         [.., Literal(a), Op::Halve { signed }] => (2, vec![Literal(halve(a, signed))]),
         [.., Literal(a), Literal(b), Op::Binary(op)] => (3, vec![Literal(op.apply(a, b))]),
-        [.., Literal(0), Op::Binary(Binary::Add | Binary::Or | Binary::Xor)] => (2, vec![]),
+        [.., Literal(0), Op::Binary(Binary::Add | Binary::Or | Binary::Xor)] => (2, only_check()),
         [.., Literal(a), Op::Binary(Binary::Subtract)] => (2, vec![Literal(a.wrapping_neg()), ADD]),
         [Literal(a), ADD, Literal(b), ADD] => (4, vec![Literal(a.wrapping_add(b)), ADD]),
 

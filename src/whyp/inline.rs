@@ -15,6 +15,7 @@ pub fn optimise(bodies: &mut [Body], effects: &[Effects], keep: WordId) {
     bodies.iter().flat_map(Body::callees).for_each(|callee| callers[callee] += 1);
     // A program that touches return addresses must find them all where it expects.
     let may_move_calls = effects[keep].is_balanced();
+    let may_underflow = !may_move_calls || !effects[keep].data.is_ok_and(|data| data.needs == 0);
 
     let mut inlined = vec![false; bodies.len()];
     for word in 0..bodies.len() {
@@ -25,7 +26,7 @@ pub fn optimise(bodies: &mut [Body], effects: &[Effects], keep: WordId) {
                 _ => body.ops.push((op, at)),
             }
         }
-        let body = fold(body);
+        let body = fold(body, may_underflow);
         let size = body.ops.iter().filter(|(op, _)| !matches!(op, Op::Label(_) | Op::Exit)).count();
         let stands_alone = body.ops.iter().any(|(op, _)| *op == Op::Call(word) || *op == Op::Delay);
         let worthwhile = size <= SMALL || (callers[word] == 1 && size <= LARGE);

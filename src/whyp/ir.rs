@@ -104,6 +104,8 @@ pub enum Op {
     Here,
     /// `ALLOT`, at compile time only.
     Allot,
+    /// `CONSTANT`, at compile time only.
+    Constant,
     Call(WordId),
     Exit,
     Label(Label),
@@ -118,7 +120,7 @@ impl Op {
         match self {
             Self::Literal(_) | Self::FromR | Self::CopyR | Self::Here => (0, 1),
             Self::Dup => (1, 2),
-            Self::Drop | Self::ToR | Self::Delay | Self::Allot => (1, 0),
+            Self::Drop | Self::ToR | Self::Delay | Self::Allot | Self::Constant => (1, 0),
             Self::Swap => (2, 2),
             Self::Over => (2, 3),
             Self::Binary(_) | Self::Store => (2, 1),

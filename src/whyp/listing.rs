@@ -76,9 +76,13 @@ impl Image {
         let stack =
             |depth: Option<usize>| depth.map_or("guarded".to_owned(), |n| format!("{n} deep"));
         lines.push(format!(
-            "{} ROM words, {} cells of memory, data stack {}, return stack {}\n",
+            "{} ROM words, {} of memory, data stack {}, return stack {}\n",
             self.rom_words(),
-            self.memory_cells,
+            if self.memory_cells == 1 {
+                "1 cell".into()
+            } else {
+                format!("{} cells", self.memory_cells)
+            },
             stack(self.cut.data_depth),
             stack(self.cut.return_depth),
         ));

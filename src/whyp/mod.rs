@@ -10,9 +10,10 @@
 
 // The stages, in order. Each takes what the one before made.
 //
-//   lexer -> parser (with number, dictionary, control, evaluator) -> effects -> checks
+//   lexer -> parser (with number, dictionary, advice, control, evaluator) -> effects -> checks
 //         -> startup -> inline -> fold -> fuse (with delay) -> schedule -> layout -> listing
 
+mod advice;
 mod checks;
 mod control;
 mod delay;

@@ -2,15 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
+use super::advice;
 use super::control::{Definition, MAX_NESTING};
 use super::dictionary::{Dictionary, Directive, Meaning};
-use super::evaluator::{Evaluator, Stop};
+use super::evaluator::Evaluator;
 use super::ir::{Op, Origin, Word, WordId};
 use super::lexer::{Lexer, Token};
 use super::number::{self, Number};
 use super::sources::{Mistake, Sources, Span};
 use crate::Result;
-use crate::error::nearest;
 use crate::source::{MAX_BYTES, Source};
 
 /// `T{ actual -> expected }T`, each half compiled as a word.
@@ -119,14 +119,8 @@ impl Parser {
             (Meaning::Structure(word), Some((definition, _))) => {
                 definition.structure(word, at, dictionary, words)?;
             }
-            (Meaning::Op(op), None) => {
-                self.evaluator.run(op, words).map_err(|stop| self.stopped(stop, span))?;
-            }
-            (Meaning::Macro(word), None) => {
-                self.evaluator
-                    .run(Op::Call(word), words)
-                    .map_err(|stop| self.stopped(stop, span))?;
-            }
+            (Meaning::Op(op), None) => self.evaluate(op, span)?,
+            (Meaning::Macro(word), None) => self.evaluate(Op::Call(word), span)?,
             (Meaning::Structure(_), None) => {
                 let message = format!("`{}` works only inside a definition", sources.text(span));
                 return Err(Mistake::new(span, message, "put it between `: NAME` and `;`"));
@@ -147,31 +141,12 @@ impl Parser {
                 Err(Mistake::new(span, format!("the number `{text}` is out of range"), help))
             }
             Number::Other => {
-                Err(Mistake::new(span, format!("unknown word `{text}`"), self.advice(text)))
+                let Module { sources, dictionary, .. } = &self.module;
+                let defining = self.defining.as_ref().map(|(definition, _)| definition);
+                let help = advice::for_unknown(span, defining, sources, dictionary);
+                Err(Mistake::new(span, format!("unknown word `{text}`"), help))
             }
         }
-    }
-
-    fn advice(&self, unknown: &str) -> String {
-        let upper = unknown.to_uppercase();
-        let defining = self.defining.as_ref().map(|(open, _)| open.word.name.to_uppercase());
-        if defining.as_ref() == Some(&upper) {
-            "a word calls itself with `RECURSE`".to_owned()
-        } else if unknown.starts_with(['(', '\\', ':']) {
-            format!("put a space after `{}`", &unknown[..1])
-        } else if unknown.ends_with(';') {
-            "put a space before `;`".to_owned()
-        } else if let Some(digits) = upper.strip_prefix("0X") {
-            format!("a hex number is written `${}`", digits.chars().take(8).collect::<String>())
-        } else {
-            let guess = nearest(&upper, self.module.dictionary.names()).unwrap_or_default();
-            format!("did you mean `{guess}`? A word must be defined before it is used")
-        }
-    }
-
-    fn stopped(&self, stop: Stop, span: Span) -> Mistake {
-        let (message, help) = stop.explain(self.module.sources.text(span));
-        Mistake::new(span, message, help)
     }
 
     fn directive(&mut self, directive: Directive, at: Origin) -> Result<(), Mistake> {
@@ -198,15 +173,6 @@ impl Parser {
             Directive::TestStart => {
                 let actual = Definition::new("T{".to_owned(), span);
                 self.defining = Some((actual, (Directive::TestArrow, "->")));
-            }
-            Directive::Constant => {
-                let value = self.evaluator.pop().map_err(|stop| self.stopped(stop, span))?;
-                self.define_constant(value, span)?;
-            }
-            Directive::Variable | Directive::Create => {
-                self.define_constant(self.evaluator.memory.len() as u16, span)?;
-                let cells = i16::from(directive == Directive::Variable);
-                self.evaluator.allot(cells).map_err(|stop| self.stopped(stop, span))?;
             }
             Directive::Include => self.include(span)?,
             Directive::Base(base) => self.base = base,
@@ -245,9 +211,16 @@ impl Parser {
         Ok(())
     }
 
-    fn define_constant(&mut self, value: u16, keyword: Span) -> Result<(), Mistake> {
-        let (name, _) = self.name_after(keyword, Lexer::word)?;
-        self.module.dictionary.define(&name, Meaning::Op(Op::Literal(value)));
+    /// Runs `op` now, and reads a name for each constant that it made.
+    fn evaluate(&mut self, op: Op, span: Span) -> Result<(), Mistake> {
+        self.evaluator.run(op, &self.module.words).map_err(|stop| {
+            let (message, help) = stop.explain(self.module.sources.text(span));
+            Mistake::new(span, message, help)
+        })?;
+        for value in std::mem::take(&mut self.evaluator.unnamed) {
+            let (name, _) = self.name_after(span, Lexer::word)?;
+            self.module.dictionary.define(&name, Meaning::Op(Op::Literal(value)));
+        }
         Ok(())
     }
 

@@ -97,6 +97,17 @@ fn failures() {
 }
 
 #[test]
+fn includes_beyond_the_limits() {
+    let chain = (0..=257).map(|n| (format!("{n}.whyp"), format!("INCLUDE {}.whyp\n", n + 1)));
+    let mut files = Vec::from_iter(chain);
+    files.push(("half.whyp".into(), " ".repeat(600_000)));
+    files.push(("twice.whyp".into(), "INCLUDE half.whyp\nINCLUDE half.whyp\n".into()));
+    let files = Vec::from_iter(files.iter().map(|(name, text)| (name.as_str(), text.as_str())));
+    let answers = ["run 0.whyp", "run twice.whyp"].map(|arguments| transcript(arguments, &files));
+    insta::assert_snapshot!(answers.join("\n"));
+}
+
+#[test]
 fn a_missing_file_is_a_failure_and_a_bad_flag_is_wrong_usage() {
     for (arguments, code, said) in [
         ("run absent.whyp", 1, "absent.whyp"),

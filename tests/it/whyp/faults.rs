@@ -2,6 +2,7 @@
 
 use gatecade::sim::Run;
 
+use super::meanings::PURE_WORDS;
 use super::{both_ways, on_panel, wait};
 
 /// The fault's number and name, and a word that causes it after the panel has been written.
@@ -32,6 +33,20 @@ fn a_fault_inside_a_library_word_points_at_the_user() {
             let error = Run::new(&program).finish().unwrap_err().to_string();
             assert!(error.contains(&format!("{name} in `BAD`")), "{error}");
             assert!(error.contains("test.whyp:2:"), "{error}");
+        }
+    }
+}
+
+#[test]
+fn every_word_faults_when_it_lacks_a_cell() {
+    let words = PURE_WORDS.iter().flat_map(|group| group.2.split(' ').map(|word| (group.0, word)));
+    let phrases = [(1, "0 +"), (1, "0 OR"), (1, ">R R>"), (1, "1+ 1-"), (2, "SWAP SWAP"), (1, "@")];
+    let others = [(2, "!"), (2, "+!"), (2, "SEG!"), (1, "RANDOM"), (1, "IF THEN"), (1, "5 <")];
+    for (taken, phrase) in words.chain(phrases).chain(others).filter(|word| word.1 != "CELLS") {
+        let too_few = "1 ".repeat(taken - 1);
+        for program in both_ways(&format!(": MAIN SW@ IF 1 THEN {too_few} {phrase} ;")) {
+            let error = Run::new(&program).finish().expect_err(phrase).to_string();
+            assert!(error.contains("data stack underflow"), "{phrase}: {error}");
         }
     }
 }

@@ -26,6 +26,8 @@ fn unknown_words_and_numbers() {
         ": MAIN 42 . ;",
         ": MAIN\t( é ) 65536 ;",
         ": MAIN -32769 ;",
+        "\x1B[32m: MAIN ;",
+        ":\0 \0M\0A\0I\0N\0",
         ": MAIN '😀' ;",
     ];
     insta::assert_snapshot!(report(&sources, refusal));
@@ -46,6 +48,7 @@ fn unmatched_and_unclosed() {
         ": MAIN 1",
         ": FIRST 1\n: MAIN ;",
         ": MAIN VARIABLE X ;",
+        ": MAIN HEX ;",
         ": MAIN ; ;",
         ": MAIN ; VARIABLE",
         ": MAIN ; T{ 1 2 }T",
@@ -66,6 +69,7 @@ fn whole_programs() {
         ": MAIN 1 + ;",
         ": ADD + ;\n: MAIN 1 ADD ;",
         ": MAIN 5 , ;",
+        ": MAIN CREATE ;",
         "CREATE GRID 1025 ALLOT",
         &long,
         &deep,
@@ -93,6 +97,7 @@ fn likely_mistakes() {
     let sources = [
         ": ADD ( a b -- ) + ;",
         ": PEEK ( -- ) DUP DROP ;",
+        ": DOWN ( n -- ) DUP IF 1- RECURSE THEN ;",
         ": MAYBE IF 1 THEN ;",
         ": GROW 5 0 DO I LOOP ;",
         ": KEEP >R ;",
@@ -109,6 +114,8 @@ fn sound_words_draw_no_warning() {
         ": A ( n -- d ) S>D ;  : B ( a b c d -- d ) NIP NIP NIP ;",
         ": A ( n -- n! ) DUP 1 > IF DUP 1- RECURSE * THEN ;",
         ": A ( n -- ) ?DUP IF LD! THEN ;",
+        ": A ( n -- n...1 ) DUP IF DUP 1- RECURSE THEN ;  : B ( n -- n ) RECURSE ;",
+        ": A ( a b -- gcd ) DUP IF TUCK MOD RECURSE ELSE DROP THEN ;",
         ": A ( -- ) BEGIN AGAIN ;",
         ": A ( -- n ) 9 0 DO I 3 = IF I UNLOOP EXIT THEN LOOP 0 ;",
     ] {

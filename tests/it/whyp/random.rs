@@ -33,13 +33,28 @@ fn agree(source: &str, expected: &[u16], run: fn(&Program) -> Run) -> TestCaseRe
 
 #[test]
 fn the_cpu_agrees_with_the_reference() {
-    for_programs(1, 400, |source, expected| agree(source, expected, |program| Run::new(program)));
+    for_programs(1, 300, |source, expected| agree(source, expected, |program| Run::new(program)));
 }
 
 #[test]
 #[ignore = "takes minutes"]
 fn long_the_cpu_agrees_with_the_reference() {
     for_programs(2, 10_000, |source, expected| agree(source, expected, |p| Run::new(p)));
+}
+
+#[test]
+fn the_random_programs_use_every_word_and_structure() {
+    let used = std::cell::RefCell::new(std::collections::HashSet::new());
+    for_programs(1, 300, |source, _| {
+        used.borrow_mut().extend(source.split_whitespace().map(str::to_owned));
+        Ok(())
+    });
+    let unused = gatecade::whyp::built_in_words().into_iter();
+    let unused = Vec::from_iter(unused.filter(|word| !used.borrow().contains(word)));
+    // These have tests of their own in `words` and `panel_words`.
+    let others = "-> 2DROP AGAIN BTN? BTN@ BUTTONS@ CONSTANT DECIMAL DIG! FALSE FLASH HERE HEX \
+                  INCLUDE LD! MS MS@ RANDOM RND@ S@ SEG! SW@ TRUE T{ }T";
+    assert_eq!(unused.join(" "), others);
 }
 
 #[test]

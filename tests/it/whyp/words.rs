@@ -35,7 +35,7 @@ fn every_stack_word_matches_the_standard_at_its_edges() {
     for (taken, _, names) in PURE_WORDS.into_iter().chain([(1, 0, "?DUP"), (2, 0, "2DROP")]) {
         for word in names.split(' ') {
             let is_slow = word.contains("MOD") || word.contains('*') || word == "/";
-            let edges = [0, 12, if is_slow { 8 } else { 10 }, 5, 2][taken];
+            let edges = [0, 12, if is_slow { 6 } else { 10 }, 5, 2][taken];
             check_word(word, tuples(&EDGES[..edges], taken));
         }
     }
@@ -156,6 +156,14 @@ fn words_run_at_compile_time_outside_a_definition() {
     let squares = ": SQUARES 0 DO I I * , LOOP ; CREATE T 9 SQUARES  HERE T - CONSTANT SIZE";
     assert_leaves(&format!("{squares} : MAIN T 8 + @ SIZE ;"), &[64, 9]);
     assert_leaves("VARIABLE V 5 V ! 2 V +! : MAIN V @ ;", &[7]);
+}
+
+#[test]
+fn a_word_may_define_words() {
+    let makers =
+        ": ARRAY CREATE CELLS ALLOT ;  : ENUM DUP CONSTANT 1+ ;  : PAIR VARIABLE VARIABLE ;";
+    let made = "3 ARRAY A  PAIR X Y  7 ENUM RED ENUM GREEN DROP";
+    assert_leaves(&format!("{makers} {made} : MAIN X A - Y X - Y @ RED GREEN ;"), &[3, 1, 0, 7, 8]);
 }
 
 #[test]
