@@ -33,3 +33,7 @@ pub use board::Board;
 pub use design::Design;
 pub use error::{Difference, Error, Result};
 pub use source::Diagnostic;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/components.md")]
+struct ComponentsPage;

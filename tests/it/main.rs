@@ -1,7 +1,7 @@
 //! The integration tests, in one binary so that they link once.
 
-mod crack_the_code;
 mod components;
+mod crack_the_code;
 mod diagram;
 mod fifteen;
 mod play;

@@ -1,6 +1,7 @@
 //! The WHYP compiler and the CPU, tested together from source text.
 
 mod commands;
+mod docs;
 mod faults;
 mod generator;
 mod limits;
