@@ -3,6 +3,7 @@
 mod components;
 mod crack_the_code;
 mod diagram;
+mod evidence;
 mod fifteen;
 mod play;
 mod scripts;

@@ -1,0 +1,115 @@
+//! Each board's top module, played through the board's own polarity, display and pins.
+
+use std::collections::BTreeSet;
+
+use gatecade::hardware::Frequency;
+use gatecade::sim::{Contacts, Engine, VirtualPanel};
+
+use super::GAMES;
+use super::bench::{BOARDS, Bench};
+use super::player::Player;
+use super::prover::with_statement;
+use super::rules::{Fifteen, Phase, TURNS, contacts};
+
+/// The cycles between two samples of the Cu's emulated pull-downs.
+const SAMPLE: u64 = 17;
+/// Just over 40 ms, and an even number of samples.
+const STEP: u64 = 60 * SAMPLE;
+
+#[test]
+fn every_board_plays_a_game_of_fifteen() {
+    for (board, _) in BOARDS {
+        println!("{board}");
+        let panel = Bench::new(board, "fifteen", Frequency::MIN).power_up(Engine::Icarus);
+        let mut player = Player::<Fifteen>::new(panel, Frequency::MIN, 1);
+        player.make(contacts(TURNS, 0));
+        player.play_until(Phase::Lost);
+        player.reset();
+    }
+}
+
+#[test]
+#[ignore = "long"]
+fn long_every_game_is_won_and_lost_on_every_board() {
+    for (board, _) in BOARDS {
+        for game in GAMES {
+            Bench::new(board, game, Frequency::MIN).win_and_lose(Engine::Icarus);
+        }
+    }
+}
+
+/// The Cu with the usual emulation, which samples once in 16 cycles.
+fn loaded(design: &str) -> Bench {
+    let mut bench = Bench::new("alchitry-cu", design, Frequency::MIN);
+    let early = "if (count$q == 15) begin count$d = 0; draining$d = 1; sample$d = pins; end";
+    bench.verilog = with_statement(&bench.verilog, "$pull_down", early);
+    bench
+}
+
+fn steps(panel: &mut VirtualPanel, steps: &[Contacts]) {
+    for &contacts in steps {
+        panel.drive(contacts);
+        panel.run(STEP).unwrap();
+    }
+}
+
+fn reset(panel: &mut VirtualPanel) {
+    steps(panel, &[Contacts { reset: true, ..Contacts::default() }, Contacts::default()]);
+}
+
+/// How far the die turns in six rolls, each one sample longer than the last.
+fn die_turns(bench: &Bench) -> BTreeSet<u8> {
+    let mut panel = bench.power_up(Engine::Icarus);
+    let mut roll = |samples: u64| {
+        reset(&mut panel);
+        steps(&mut panel, &[contacts(0, 1)]);
+        panel.run(samples * SAMPLE).unwrap();
+        steps(&mut panel, &[contacts(0, 0)]);
+        panel.display()[..1].parse::<u8>().unwrap()
+    };
+    let faces = [0, 0, 1, 2, 3, 4, 5].map(&mut roll);
+    faces.windows(2).map(|pair| (6 + pair[1] - pair[0]) % 6).collect()
+}
+
+#[test]
+fn the_die_is_fair_through_emulated_pull_downs() {
+    for game in ["fifteen", "fifteen-mealy"] {
+        assert_eq!(die_turns(&Bench::new("alchitry-cu", game, Frequency::MIN)).len(), 6);
+    }
+    assert!(die_turns(&loaded("fifteen")).iter().all(|turn| turn % 2 == 0));
+}
+
+/// The codes of 256 games. The rings stand during each of a game's six equal presses, and
+/// all else but one sample comes in pairs too, so they turn for an odd number of samples.
+fn codes(bench: &Bench) -> BTreeSet<[u8; 4]> {
+    let mut panel = bench.power_up(Engine::Verilator);
+    let game = |_| {
+        reset(&mut panel);
+        panel.run(SAMPLE).unwrap();
+        steps(&mut panel, &[contacts(1, 0x00), contacts(0, 0x00)]);
+        // Guess 1111, 2222 and 4444. A digit that is never right is an 8.
+        let mut code = [8; 4];
+        for digit in [1, 2, 4] {
+            if digit > 1 {
+                steps(&mut panel, &[contacts(0, 0x01), contacts(0xF, 0x01)]);
+            }
+            steps(&mut panel, &[contacts(0, 0x81), contacts(1, 0x81)]);
+            for k in (0..4).filter(|k| panel.leds() & 0x80 >> k != 0) {
+                code[k] = code[k].min(digit);
+            }
+        }
+        code
+    };
+    (0..256).map(game).collect()
+}
+
+#[test]
+fn the_code_is_fair_through_emulated_pull_downs() {
+    assert_eq!(codes(&Bench::new("alchitry-cu", "crack-the-code", Frequency::MIN)).len(), 256);
+}
+
+#[test]
+#[ignore = "long"]
+fn long_the_usual_emulation_would_load_the_code() {
+    assert!(codes(&loaded("crack-the-code")).len() <= 16);
+}

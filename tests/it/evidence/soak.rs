@@ -1,0 +1,105 @@
+//! Random presses, glitches and resets in every phase, on Verilator, against the rules.
+
+use std::collections::BTreeMap;
+
+use gatecade::sim::Contacts;
+
+use super::player::Player;
+use super::rules::{CrackTheCode, Fifteen, Rules};
+use super::verilated;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Event {
+    /// Without these, few games would reach their end.
+    SensibleMove,
+    Buttons,
+    Switches,
+    Glitches,
+    Pause,
+    Reset,
+}
+
+fn soak<R: Rules>(name: &str, cycles: u64) {
+    let mut player = verilated::<R>(name);
+    let mut tally = BTreeMap::new();
+    let mut winning = true;
+    while player.panel.cycle() < cycles {
+        let phase = player.state().phase();
+        let event = match player.below(100) {
+            // Each kind of event comes early in each phase, so that a short soak misses none.
+            0..10 if !tally.contains_key(&(phase, Event::Reset)) => Event::Reset,
+            0 => Event::Reset,
+            1..12 => Event::Buttons,
+            12..22 => Event::Switches,
+            22..32 => Event::Glitches,
+            32..38 => Event::Pause,
+            _ => Event::SensibleMove,
+        };
+        *tally.entry((phase, event)).or_insert(0_u32) += 1;
+        let (now, byte) = (player.contacts, player.below(256) as u8);
+        match event {
+            Event::SensibleMove => player.advance(winning),
+            Event::Buttons => player.make(Contacts { buttons: byte & 0xF, ..now }),
+            Event::Switches => {
+                let setting = R::SETTINGS.get(player.below(4) as usize);
+                player.make(Contacts { switches: setting.copied().unwrap_or(byte), ..now });
+            }
+            Event::Glitches => glitch(&mut player),
+            Event::Pause => drop(player.watch(byte.into())),
+            Event::Reset => {
+                interrupt(&mut player);
+                winning = !winning;
+            }
+        }
+    }
+    let events: u32 = tally.values().sum();
+    let (rarest, times) = tally.iter().min_by_key(|entry| entry.1).unwrap();
+    println!("{name}: {} cycles, {events} events; {rarest:?} {times} times", player.panel.cycle());
+    assert_eq!(tally.len(), R::PHASES.len() * 6, "an event missed a phase: {tally:?}");
+}
+
+/// A train of pulses under 1 ms, on the buttons and the roll switch, open or closed.
+fn glitch<R: Rules>(player: &mut Player<R>) {
+    let rest = player.contacts;
+    let flips = 1 + player.below(31) as u8;
+    let glitched = Contacts {
+        buttons: rest.buttons ^ flips >> 1,
+        switches: rest.switches ^ flips & 1,
+        ..rest
+    };
+    for _ in 0..=player.below(30) {
+        for contacts in [glitched, rest] {
+            let cycles = 1 + player.below(player.cycles(1) - 1);
+            player.touch(contacts, cycles);
+        }
+        player.look();
+    }
+    player.watch(40);
+}
+
+/// A reset at any moment of a half-made move, ending with any buttons down.
+fn interrupt<R: Rules>(player: &mut Player<R>) {
+    let buttons = player.below(16) as u8;
+    let switches = R::SETTINGS[player.below(R::SETTINGS.len() as u64) as usize];
+    let cycles = 1 + player.below(player.cycles(30));
+    player.contacts = Contacts { reset: false, buttons, switches };
+    player.touch(player.contacts, cycles);
+    player.reset();
+}
+
+fn soak_every_game(cycles: u64) {
+    soak::<Fifteen>("fifteen", cycles);
+    soak::<Fifteen>("fifteen-mealy", cycles);
+    soak::<CrackTheCode>("crack-the-code", cycles);
+}
+
+#[test]
+fn no_game_breaks_a_rule_under_random_handling() {
+    soak_every_game(5_000_000);
+}
+
+#[test]
+#[ignore = "long"]
+fn long_soak() {
+    soak_every_game(100_000_000);
+}
