@@ -1,6 +1,6 @@
 //! Emits rust-hdl blocks as Verilog-2001, the same bytes on every run.
 
-use rust_hdl::prelude::{Block, ModuleDefines, check_all};
+use rust_hdl::prelude::{Atom, Block, ModuleDefines, Probe, check_all};
 
 use crate::hardware::{
     Comparator, Cpu, DieCounter, Lsx, MealyController, MooreController, Rng, TurnCounter,
@@ -61,9 +61,54 @@ pub(crate) fn connected_modules(block: &dyn Block, name: &str) -> Result<String>
              drive every output and every child's input, and write a signal before reading it"
         ))
     })?;
+    let mut keywords = KeywordFinder::default();
+    block.accept(name, &mut keywords);
+    if let Some(field) = keywords.found {
+        return Err(Error::Design(format!(
+            "the field `{field}` in `{name}` is a reserved word in Verilog\nrename it"
+        )));
+    }
     let mut defines = ModuleDefines::default();
     block.accept(name, &mut defines);
     Ok(defines.defines())
+}
+
+fn is_reserved(name: &str) -> bool {
+    RESERVED.split_whitespace().any(|word| word == name)
+}
+
+/// rust-hdl emits field names as they are, and refuses only a few of the reserved ones.
+#[derive(Default)]
+struct KeywordFinder {
+    found: Option<String>,
+    /// Inside an interface, names get a prefix.
+    interfaces: usize,
+}
+
+impl KeywordFinder {
+    fn check(&mut self, name: &str) {
+        if self.interfaces == 0 && is_reserved(name) {
+            self.found.get_or_insert_with(|| name.to_owned());
+        }
+    }
+}
+
+impl Probe for KeywordFinder {
+    fn visit_start_scope(&mut self, name: &str, _: &dyn Block) {
+        self.check(name);
+    }
+
+    fn visit_atom(&mut self, name: &str, _: &dyn Atom) {
+        self.check(name);
+    }
+
+    fn visit_start_namespace(&mut self, _: &str, _: &dyn Block) {
+        self.interfaces += 1;
+    }
+
+    fn visit_end_namespace(&mut self, _: &str, _: &dyn Block) {
+        self.interfaces -= 1;
+    }
 }
 
 /// A whole file around `body`. `what` is one line of our own text.
@@ -82,8 +127,7 @@ pub(crate) fn file(what: &str, body: &str) -> String {
 pub(crate) fn identifier(name: &str) -> String {
     let legal = |c: char| if c.is_ascii_alphanumeric() { c } else { '_' };
     let name: String = name.chars().map(legal).take(100).collect();
-    let is_reserved = RESERVED.split_whitespace().any(|word| word == name);
-    if is_reserved || !name.starts_with(|c: char| c.is_ascii_alphabetic()) {
+    if is_reserved(&name) || !name.starts_with(|c: char| c.is_ascii_alphabetic()) {
         format!("game_{name}")
     } else {
         name

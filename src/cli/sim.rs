@@ -67,8 +67,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         (panel.display(), panel.leds(), panel.cycle(), panel.fault());
     drop(panel);
 
-    // A script may expect a fault's number on the display, so a fault alone is no failure.
-    if let Some(fault) = &fault {
+    // A fault that is not itself the failure is still worth knowing of.
+    let failure = result.as_ref().err().map(Error::to_string);
+    if let Some(fault) = fault.as_ref().filter(|fault| Some(fault.to_string()) != failure) {
         note(fault.to_string().replacen("error", "warning", 1));
     }
     if args.json {

@@ -66,7 +66,7 @@ impl ExternalBackend {
 
 fn icarus(scratch: &Scratch) -> Result<Command> {
     scratch.write("harness.v", include_str!("harness/icarus.v"))?;
-    compile_with_icarus(scratch, &["-s", "harness", "harness.v", "bench.v", "design.v"])?;
+    compile_with_icarus(scratch, &["-s", "_harness", "harness.v", "bench.v", "design.v"])?;
     let mut command = Command::new(Tool::VVP.find()?);
     command.args(["-n", "simulation"]);
     Ok(command)

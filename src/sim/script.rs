@@ -71,8 +71,15 @@ impl Script {
     }
 
     /// Plays every step. It stops at the first failed expectation, and names its line.
+    ///
+    /// A stack fault fails it too, unless the script expects what the display then shows.
     pub fn play(&self, panel: &mut VirtualPanel) -> Result<()> {
+        let mut fault_was_expected = false;
         for (step, at) in &self.steps {
+            if matches!(step, Step::Act(Action::Reset)) {
+                check_fault(panel, std::mem::take(&mut fault_was_expected))?;
+            }
+            fault_was_expected |= matches!(step, Step::Display(..)) && panel.fault().is_some();
             let failure = match step {
                 Step::Act(action) => panel.perform(*action).map(|()| None)?,
                 Step::Wait(time) => panel.wait(*time).map(|()| None)?,
@@ -93,7 +100,7 @@ impl Script {
                 return Err(self.source.error(at.clone(), &message, help).into());
             }
         }
-        Ok(())
+        check_fault(panel, fault_was_expected)
     }
 
     pub(crate) fn expectations(&self) -> usize {
@@ -116,6 +123,10 @@ impl Script {
         }
         hand.free_at
     }
+}
+
+fn check_fault(panel: &VirtualPanel, expected: bool) -> Result<()> {
+    panel.fault().filter(|_| !expected).map_or(Ok(()), Err)
 }
 
 /// What is wrong, and the remedy.

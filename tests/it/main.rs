@@ -2,6 +2,7 @@
 
 mod components;
 mod crack_the_code;
+mod designs;
 mod diagram;
 mod evidence;
 mod fifteen;

@@ -118,6 +118,16 @@ fn a_fault_is_named_with_its_word_and_line() {
 }
 
 #[test]
+fn a_fault_that_nothing_expects_fails_the_script() {
+    let program = file(": MAIN BTN? IF BEGIN 1 AGAIN THEN ;  : MAIN BEGIN MAIN AGAIN ;");
+    for text in ["press 1", "press 1\nreset\nexpect leds 00"] {
+        let script = file(text);
+        let result = report(&mut sim(program.path().to_str().unwrap(), &script), 1);
+        assert_eq!(result["failure"]["message"], "data stack overflow in `MAIN`");
+    }
+}
+
+#[test]
 fn seeds_repeat_and_reach_every_face() {
     let design = Design::load("fifteen", Frequency::MIN).unwrap();
     let roll = |seed| {

@@ -1,5 +1,5 @@
 // Serves the virtual panel on standard input and output. external.rs gives the protocol.
-module harness;
+module _harness;
     reg clock = 0;
     reg [12:0] contacts = 0;
     reg watch;

@@ -1,0 +1,62 @@
+//! Designs and blocks as Verilog: names, ports and repeatability.
+
+use gatecade::hardware::Frequency;
+use gatecade::sim::{Engine, VirtualPanel};
+use gatecade::whyp::Program;
+use gatecade::{Design, verilog};
+use rust_hdl::prelude::*;
+
+#[test]
+fn any_file_name_makes_a_module_that_simulates() {
+    let program = Program::parse("main", ": MAIN $C0DE DIG! ;").unwrap();
+    for (name, top) in [
+        ("my game", "my_game"),
+        ("2048", "game_2048"),
+        ("table", "game_table"),
+        ("a\"$(b)\n\u{E9}", "a___b___"),
+        ("", "game_"),
+        ("harness", "harness"),
+        ("clock", "clock"),
+    ] {
+        let design = Design::from_program(name, &program, Frequency::MIN).unwrap();
+        assert_eq!(design.top(), top);
+        assert_eq!(VirtualPanel::on(&design, Engine::Icarus, 0).unwrap().display(), "C0DE");
+    }
+}
+
+#[test]
+fn a_field_with_a_reserved_name_is_refused() {
+    #[derive(LogicBlock, Default)]
+    struct Stopwatch {
+        start: Signal<In, Bit>,
+        time: Signal<Out, Bit>,
+    }
+
+    impl Logic for Stopwatch {
+        #[hdl_gen]
+        fn update(&mut self) {
+            self.time.next = self.start.val();
+        }
+    }
+
+    let error = verilog::emit(Stopwatch::default(), "stopwatch").unwrap_err().to_string();
+    assert!(error.starts_with("the field `time` in `stopwatch` is a reserved word"), "{error}");
+}
+
+#[test]
+fn clock_rates_are_read_as_people_write_them() {
+    for (text, hertz) in [
+        ("25kHz", 25_000),
+        (" 100 mhz ", 100_000_000),
+        ("0.25GHz", 250_000_000),
+        ("32.768KHZ", 32_768),
+        ("12_000_000", 12_000_000),
+        ("27e6 Hz", 27_000_000),
+    ] {
+        assert_eq!(text.parse::<Frequency>().unwrap().hertz(), hertz, "{text}");
+    }
+    for text in ["24999", "250000001Hz", "-1MHz", "1e30", "nan", "fast", "", "1,5MHz"] {
+        let error = text.parse::<Frequency>().unwrap_err().to_string();
+        assert!(error.contains("25 kHz to 250 MHz"), "{error}");
+    }
+}
