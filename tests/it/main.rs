@@ -6,6 +6,7 @@ mod designs;
 mod diagram;
 mod evidence;
 mod fifteen;
+mod flow;
 mod play;
 mod scripts;
 mod whyp;

@@ -1,0 +1,140 @@
+//! `flash`. Each board here gets a USB id that no device has, so that a board that happens
+//! to be attached is neither seen nor touched. Unit tests cover choosing among devices.
+
+use super::{Desk, assert_contains, board_file};
+
+const NO_DEVICE: &str = "0000:0001";
+
+/// A desk with quick build tools, and `b.toml` made from a built-in board.
+fn desk_with(board: &str) -> Desk {
+    let desk = Desk::new();
+    let file = board_file(board).replace("0403:6010", NO_DEVICE).replace("09fb:6001", NO_DEVICE);
+    desk.write("b.toml", &file);
+    desk.quick_icestorm();
+    desk.vendor_tools("1", "");
+    desk
+}
+
+fn flash(desk: &Desk, options: &str) -> super::Ran {
+    desk.run(&format!("flash fifteen --board b.toml --out o {options}"))
+}
+
+#[test]
+fn each_board_gets_its_programmers_arguments() {
+    let (loader, cu) = ("openFPGALoader", "alchitry-cu");
+    for (board, options, tool, arguments) in [
+        (cu, "", "iceprog", "-d i:0x0000:0x0001 fifteen.bin"),
+        (cu, "--device FT1", "iceprog", "-d s:0x0000:0x0001:FT1 fifteen.bin"),
+        (cu, "", loader, "-b ice40_generic -f --verify fifteen.bin"),
+        ("alchitry-au", "", loader, "-b alchitry_au -f --verify fifteen.bit"),
+        ("basys3", "--volatile", loader, "-b basys3 -m fifteen.bit"),
+        ("de2", "", "quartus_pgm", "-m jtag -o p;fifteen.sof"),
+        ("de2", "--persistent", "quartus_pgm", "-m as -o p;fifteen.pof"),
+    ] {
+        let desk = desk_with(board);
+        desk.stand_in(tool, r#"for last; do :; done; test -s "${last#p;}""#);
+        assert_contains(&flash(&desk, options).succeeds(), &["o/fifteen."]);
+        assert_eq!(desk.arguments(tool), arguments);
+    }
+}
+
+#[test]
+fn it_builds_first_and_programs_nothing_if_that_fails() {
+    let desk = desk_with("alchitry-cu");
+    desk.stand_in("iceprog", r#"read -r bits < "$3"; test "$bits" = fresh"#);
+    desk.run("generate fifteen --board b.toml --out o").succeeds();
+    desk.write("o/fifteen.bin", "stale\n");
+    flash(&desk, "").succeeds();
+
+    desk.stand_in("yosys", "exit 1");
+    desk.stand_in("openFPGALoader", "");
+    flash(&desk, "--programmer openfpgaloader").fails_with(&["`yosys` failed"]);
+    assert!(!desk.has("openFPGALoader.args"));
+}
+
+#[test]
+fn a_dry_run_prints_a_command_that_a_shell_can_run() {
+    let desk = desk_with("de2");
+    desk.stand_in("quartus_pgm", "");
+    let command = desk.run(r#"flash fifteen --board b.toml --out "it's \$x" --dry-run"#).succeeds();
+    assert!(desk.has("it's $x/fifteen.sof") && !desk.has("quartus_pgm.args"));
+    desk.command("/bin/sh").args(["-c", &command]).assert().success();
+    assert_eq!(desk.arguments("quartus_pgm"), "-m jtag -o p;./it's $x/fifteen.sof");
+
+    let bare = Desk::new();
+    bare.write("b.toml", &desk.read("b.toml"));
+    let ran = flash(&bare, "--dry-run --persistent");
+    assert_contains(&ran.stderr, &["there is no bitstream", "RUN/PROG"]);
+    assert_contains(&ran.succeeds(), &["quartus_pgm -m as"]);
+}
+
+#[test]
+fn what_a_board_cannot_do_is_refused_before_the_build() {
+    let desk = desk_with("alchitry-cu");
+    flash(&desk, "--volatile").fails_with(&["no volatile load"]);
+    flash(&desk, "--programmer quartus_pgm").fails_with(&["iceprog, openFPGALoader"]);
+    desk.write("b.toml", desk.read("b.toml").split("[programmer]").next().unwrap());
+    flash(&desk, "").fails_with(&["names no programmer"]);
+    assert!(!desk.has("o"));
+}
+
+#[test]
+fn without_a_programmer_the_bitstream_is_offered() {
+    flash(&desk_with("alchitry-cu"), "").fails_with(&["fpga-icestorm", "`o/fifteen.bin`"]);
+}
+
+#[test]
+fn each_failure_is_translated() {
+    let (loader, cu) = ("openFPGALoader", "alchitry-cu");
+    let access = if cfg!(target_os = "linux") { "udev rule" } else { "other program" };
+    for (board, tool, said, code, meaning) in [
+        (cu, "iceprog", "Can't find iCE FTDI USB device (x).", 2, access),
+        (cu, "iceprog", "Found difference between flash and file!", 3, "does not read back"),
+        (cu, "iceprog", "Write error (chunk, rc=-1, expected 4).", 2, "`iceprog` failed"),
+        (cu, loader, "unable to open ftdi device: -3 (device not found)", 1, "no board was found"),
+        (cu, loader, "unable to open ftdi device: -4 (usb_open() failed)", 1, "may not open"),
+        (cu, loader, "unable to open ftdi device: -5 (unable to claim usb device)", 1, "in use"),
+        (cu, loader, "Verification failed at 256", 0, "does not read back"),
+        (
+            "de2",
+            "quartus_pgm",
+            "Error (213013): Programming hardware cable not detected",
+            3,
+            "no board",
+        ),
+    ] {
+        let desk = desk_with(board);
+        desk.stand_in(tool, &format!("echo \"{said}\" >&2; exit {code}"));
+        flash(&desk, "").fails_with(&[meaning, said, "the bitstream is `o/fifteen."]);
+    }
+}
+
+/// A real programmer complains of an absent board only once it has accepted its arguments.
+#[test]
+fn the_real_programmers_accept_the_arguments_and_are_understood() {
+    for (board, tool, options) in [
+        ("alchitry-cu", "iceprog", ""),
+        ("alchitry-cu", "iceprog", "--device no-such-serial"),
+        ("alchitry-au", "openFPGALoader", "--device no-such-serial"),
+        ("basys3", "openFPGALoader", "--device no-such-serial --volatile"),
+    ] {
+        let desk = desk_with(board);
+        desk.real(tool);
+        flash(&desk, options).fails_with(&["no board was found"]);
+    }
+}
+
+#[test]
+fn the_real_programmers_hold_the_names_and_texts_that_we_rely_on() {
+    let desk = Desk::new();
+    desk.real("openFPGALoader");
+    let boards = super::Ran::of(desk.command("openFPGALoader").arg("--list-boards")).succeeds();
+    assert_contains(&boards, &["ice40_generic ", "alchitry_au ", "basys3 "]);
+    for (tool, text) in [
+        ("iceprog", "Found difference between flash and file"),
+        ("openFPGALoader", "Verification failed"),
+    ] {
+        let program = std::fs::read(which::which(tool).unwrap()).unwrap();
+        assert!(String::from_utf8_lossy(&program).contains(text), "{tool} never says {text:?}");
+    }
+}
