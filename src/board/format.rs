@@ -10,7 +10,7 @@ use toml::Spanned;
 use crate::source::{Diagnostic, Source};
 
 /// The version of the format that is read.
-const VERSION: i64 = 1;
+const VERSION: &str = "1";
 /// The help for a mistake that has no better one.
 pub(super) const SEE_TEMPLATE: &str = "`gatecade list --show template` explains every key";
 
@@ -44,7 +44,7 @@ impl From<Scalar> for Text {
 #[serde(deny_unknown_fields)]
 pub(super) struct File {
     #[serde(rename = "version")]
-    _version: i64,
+    _version: Value,
     pub description: Option<Value>,
     pub support_crate: Option<Value>,
     pub fpga: FpgaTable,
@@ -122,11 +122,11 @@ pub(super) struct ProgrammerTable {
 pub(super) fn parse(source: &Source) -> Checked<File> {
     #[derive(Deserialize)]
     struct Versioned {
-        version: Option<Spanned<i64>>,
+        version: Option<Value>,
     }
 
     match deserialize::<Versioned>(source)?.version {
-        Some(version) if *version.get_ref() == VERSION => deserialize(source),
+        Some(version) if version.get_ref().0 == VERSION => deserialize(source),
         Some(version) => {
             let message = format!("this Gatecade reads version {VERSION} of the board format");
             Err(source.error(version.span(), &message, "update Gatecade, or correct the version"))

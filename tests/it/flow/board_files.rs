@@ -11,7 +11,7 @@ fn each_mistake_is_named_at_its_line() {
     let (cu, au, de2) = ("alchitry-cu-v2", "alchitry-au", "de2");
     for (board, old, new, message) in [
         (cu, "version = 1", "version = 2", "reads version 1"),
-        (cu, "version = 1", "version = \"one\"", "invalid type"),
+        (cu, "version = 1", "version = \"one\"", "reads version 1"),
         (cu, "[leds]", "[lamps]", "unknown key `lamps`"),
         (cu, "active =", "activ =", "unknown key `activ`"),
         (cu, "\"low\"", "\"lo\"", "unknown level `lo`"),
