@@ -8,7 +8,7 @@ use super::{BOARDS, assert_contains, board_file, edited};
 
 #[test]
 fn each_mistake_is_named_at_its_line() {
-    let (cu, au, de2) = ("alchitry-cu-v2", "alchitry-au", "de2");
+    let (cu, au) = ("alchitry-cu-v2", "alchitry-au");
     for (board, old, new, message) in [
         (cu, "version = 1", "version = 2", "reads version 1"),
         (cu, "version = 1", "version = \"one\"", "reads version 1"),
@@ -34,7 +34,6 @@ fn each_mistake_is_named_at_its_line() {
         (cu, "[buttons]", "[buttons]\npull = \"down\"", "no pull-downs"),
         (cu, "[leds]", "[leds]\npull = \"up\"", "an output has no pull"),
         (cu, "[digits]\npins = [", "[hex0]\npins = [\"Z1\", ", "both static and multiplexed"),
-        (de2, "[leds]\npins = [", "[segments]\npins = [\"-\"] #", "needs both"),
         (cu, "Cu V2 with", "two\\nlines", "control character"),
         (cu, "0403:6010", "0403-6010", "not a USB id"),
         (cu, "[\"persistent\"]", "[]", "at least one"),
@@ -63,6 +62,7 @@ fn what_is_missing_is_named() {
         (edited("alchitry-cu", "support_crate", "#"), "no clock"),
         (edited("alchitry-cu", "package", "#"), "icestorm needs `package`"),
         (edited("basys3", "io_standard", "#"), "vivado needs `io_standard`"),
+        (board_file("basys3").split("[digits]").next().unwrap().to_owned(), "needs both"),
         (edited("de2", "family", "#"), "quartus needs `family`"),
         (edited("basys3", "openfpgaloader_board", "#"), "needs `openfpgaloader_board`"),
     ] {
