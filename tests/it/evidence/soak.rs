@@ -77,14 +77,16 @@ fn glitch<R: Rules>(player: &mut Player<R>) {
     player.watch(40);
 }
 
-/// A reset at any moment of a half-made move, ending with any buttons down.
+/// A reset of any length, at any moment of a half-made move, that ends with any buttons down.
 fn interrupt<R: Rules>(player: &mut Player<R>) {
     let buttons = player.below(16) as u8;
     let switches = R::SETTINGS[player.below(R::SETTINGS.len() as u64) as usize];
-    let cycles = 1 + player.below(player.cycles(30));
-    player.contacts = Contacts { reset: false, buttons, switches };
-    player.touch(player.contacts, cycles);
-    player.reset();
+    for reset in [false, true] {
+        let cycles = 1 + player.below(player.cycles(30));
+        player.contacts = Contacts { reset, buttons, switches };
+        player.touch(player.contacts, cycles);
+    }
+    player.make(Contacts { reset: false, buttons, switches });
 }
 
 fn soak_every_game(cycles: u64) {
