@@ -15,6 +15,9 @@
 //! # Ok::<(), gatecade::Error>(())
 //! ```
 
+// Without the command, the private helpers that only it calls are idle.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
 mod board;
 #[cfg(feature = "cli")]
 #[doc(hidden)]

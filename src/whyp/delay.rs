@@ -1,7 +1,8 @@
 //! The body of `MS`: a loop of exactly one millisecond's cycles, which needs no timer.
 
-use super::fuse::{Step, Then, select};
+use super::fuse::select;
 use super::ir::{Binary, Body, Condition, Op, Origin};
+use super::step::{Step, Then};
 use crate::hardware::Frequency;
 use crate::hardware::cpu::instruction::Instruction;
 

@@ -4,12 +4,12 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::effects::{self, Effects};
-use super::fuse::{self, Step, Then};
 use super::ir::{Body, Op, Origin, WordId, reachable};
 use super::layout::Layout;
 use super::parser::Module;
 use super::schedule::{Flow, Graph};
-use super::{delay, inline, startup};
+use super::step::{Step, Then};
+use super::{delay, fuse, inline, startup};
 use crate::hardware::Frequency;
 use crate::hardware::cpu::instruction::{Instruction, ROM_WORDS, STACK_CELLS};
 use crate::hardware::cpu::{Computer, Cut};

@@ -11,7 +11,7 @@
 // The stages, in order. Each takes what the one before made.
 //
 //   lexer -> parser (with number, dictionary, advice, control, evaluator) -> effects -> checks
-//         -> startup -> inline -> fold -> fuse (with delay) -> schedule -> layout -> listing
+//         -> startup -> inline -> fold -> fuse (with window, delay) -> schedule -> layout -> listing
 
 mod advice;
 mod checks;
@@ -34,6 +34,8 @@ mod program;
 mod schedule;
 mod sources;
 mod startup;
+mod step;
+mod window;
 
 pub(crate) use image::Image;
 pub use program::{Program, built_in_words};

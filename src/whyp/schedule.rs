@@ -4,8 +4,8 @@
 
 use std::collections::HashMap;
 
-use super::fuse::{Step, Then};
 use super::ir::{Label, Origin, WordId};
+use super::step::{Step, Then};
 use crate::hardware::cpu::instruction::Instruction;
 
 pub type NodeId = usize;

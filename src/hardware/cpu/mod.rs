@@ -5,6 +5,7 @@ mod computer;
 mod core;
 mod cut;
 mod data_stack;
+mod disassembly;
 mod inputs;
 #[allow(missing_docs, reason = "rust-hdl derives undocumented accessors")]
 pub mod instruction;
