@@ -10,6 +10,7 @@
 
 mod code;
 pub(crate) mod cpu;
+mod eager;
 pub(crate) mod fifteen;
 mod frequency;
 pub(crate) mod panel;

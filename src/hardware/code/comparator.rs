@@ -1,5 +1,7 @@
 use rust_hdl::prelude::*;
 
+use crate::hardware::eager::inputs;
+
 /// Judges a guess against a code.
 ///
 /// Counting from the right, digit `k` of the guess sets bit `4 + k` of the clues if
@@ -36,6 +38,8 @@ pub struct Comparator {
     placed: Signal<Local, Bit>,
     misplaced: Signal<Local, Bit>,
 }
+
+inputs!(Comparator: clock, enable, code, guess);
 
 impl Logic for Comparator {
     #[hdl_gen]

@@ -1,6 +1,7 @@
 use rust_hdl::prelude::*;
 
 use super::Lsx;
+use crate::hardware::eager::{Eager, inputs};
 
 /// The code generator: four one-hot rings that turn like an odometer.
 ///
@@ -27,10 +28,12 @@ pub struct Rng {
     pub code: Signal<Out, Bits<16>>,
     /// The code XOR `1111`, because flip-flops power up at zero.
     rings: DFF<Bits<16>>,
-    turn: Lsx,
+    turn: Eager<Lsx>,
     carry: Signal<Local, Bit>,
     turning: Signal<Local, Bits<4>>,
 }
+
+inputs!(Rng: clock, spin);
 
 impl Logic for Rng {
     #[hdl_gen]

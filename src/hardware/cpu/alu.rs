@@ -1,6 +1,7 @@
 use rust_hdl::prelude::*;
 
 use super::instruction::Action;
+use crate::hardware::eager::inputs;
 
 /// Works out T's next value. It is combinational.
 #[derive(LogicBlock, Default)]
@@ -17,6 +18,8 @@ pub struct Alu {
     b: Signal<Local, Bits<16>>,
     sum: Signal<Local, Bits<17>>,
 }
+
+inputs!(Alu: action, top, second, operand, fetched);
 
 impl Logic for Alu {
     #[hdl_gen]

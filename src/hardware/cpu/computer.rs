@@ -5,17 +5,18 @@ use super::inputs::Inputs;
 use super::instruction::Instruction;
 use super::outputs::Outputs;
 use super::{Cpu, Cut, Rom};
+use crate::hardware::eager::Eager;
 use crate::hardware::{Frequency, Game, Panel, Pins};
 
 /// A program's ROM, the CPU and the devices that the program uses, behind the panel.
 #[derive(LogicBlock)]
 pub struct Computer {
     pins: Pins,
-    pub cpu: Cpu,
-    rom: Rom,
-    inputs: Inputs,
-    outputs: Outputs,
-    panel: Panel,
+    pub cpu: Eager<Cpu>,
+    rom: Eager<Rom>,
+    inputs: Eager<Inputs>,
+    outputs: Eager<Outputs>,
+    panel: Eager<Panel>,
 }
 
 impl Computer {
@@ -24,11 +25,11 @@ impl Computer {
         let fitted = Devices::used_by(&rom);
         Self {
             pins: Default::default(),
-            cpu: Cpu::new(cut),
-            rom: Rom::new(rom),
-            inputs: Inputs::new(fitted),
-            outputs: Outputs::new(fitted),
-            panel: Panel::new(clock),
+            cpu: Cpu::new(cut).into(),
+            rom: Rom::new(rom).into(),
+            inputs: Inputs::new(fitted).into(),
+            outputs: Outputs::new(fitted).into(),
+            panel: Panel::new(clock).into(),
         }
     }
 }

@@ -6,6 +6,7 @@ use super::data_stack::DataStack;
 use super::instruction::{Action, Instruction};
 use super::memory::Ram;
 use super::return_stack::ReturnStack;
+use crate::hardware::eager::{Eager, inputs};
 
 /// The 16-bit stack CPU, with its stacks and data memory but without its ROM.
 ///
@@ -53,10 +54,10 @@ pub struct Cpu {
     carry: DFF<Bit>,
     cause: DFF<Bits<3>>,
     fetched_from: DFF<Bits<11>>,
-    alu: Alu,
-    data: DataStack,
-    returns: ReturnStack,
-    memory: Ram<10>,
+    alu: Eager<Alu>,
+    data: Eager<DataStack>,
+    returns: Eager<ReturnStack>,
+    memory: Eager<Ram<10>>,
     stopped: Signal<Local, Bit>,
     condition: Signal<Local, Bit>,
     decoded: Signal<Local, Action>,
@@ -66,6 +67,8 @@ pub struct Cpu {
     guard_data: Constant<Bit>,
     guard_returns: Constant<Bit>,
 }
+
+inputs!(Cpu: clock, reset, word, incoming);
 
 impl Cpu {
     pub(crate) fn new(cut: Cut) -> Self {
@@ -86,8 +89,8 @@ impl Cpu {
             cause: Default::default(),
             fetched_from: Default::default(),
             alu: Default::default(),
-            data: DataStack::new(cut.data_depth),
-            returns: ReturnStack::new(cut.return_depth),
+            data: DataStack::new(cut.data_depth).into(),
+            returns: ReturnStack::new(cut.return_depth).into(),
             memory: Default::default(),
             stopped: Default::default(),
             condition: Default::default(),

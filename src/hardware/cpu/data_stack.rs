@@ -2,6 +2,7 @@ use rust_hdl::prelude::*;
 
 use super::cut::pointer_bits;
 use super::memory::Ram;
+use crate::hardware::eager::{Eager, inputs};
 
 /// The data stack below T: the register N, and block RAM.
 ///
@@ -25,10 +26,12 @@ pub struct DataStack {
     pub depth: Signal<Out, Bits<7>>,
     pointer: DFF<Bits<7>>,
     held: DFF<Bits<16>>,
-    cells: Ram<7>,
+    cells: Eager<Ram<7>>,
     stride: Signal<Local, Bits<7>>,
     used_bits: Constant<Bits<7>>,
 }
+
+inputs!(DataStack: clock, reset, grow, shrink, save, refill, top);
 
 impl DataStack {
     pub fn new(proved_depth: Option<usize>) -> Self {

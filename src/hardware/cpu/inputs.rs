@@ -3,6 +3,7 @@ use rust_hdl::prelude::*;
 use super::cut::Devices;
 use super::instruction::Port;
 use super::noise::Noise;
+use crate::hardware::eager::{Eager, inputs};
 use crate::hardware::{Buttons, Comparator, Lsx, Rng};
 
 /// The devices that the CPU reads. `value` follows `port` in the same cycle.
@@ -18,17 +19,19 @@ pub struct Inputs {
     pub bouncing_buttons: Signal<In, Bits<4>>,
     pub bouncing_switches: Signal<In, Bits<8>>,
     pub value: Signal<Out, Bits<16>>,
-    keys: Buttons,
-    lsx: Lsx,
-    comparator: Comparator,
-    rng: Rng,
+    keys: Eager<Buttons>,
+    lsx: Eager<Lsx>,
+    comparator: Eager<Comparator>,
+    rng: Eager<Rng>,
     spinning: DFF<Bit>,
     elapsed: DFF<Bits<16>>,
     /// One generator, or none.
-    noise: Vec<Noise>,
+    noise: Vec<Eager<Noise>>,
     shifting: Signal<Local, Bits<4>>,
     fitted: Constant<Devices>,
 }
+
+inputs!(Inputs: clock, port, top, second, millisecond, buttons, switches, bouncing_buttons, bouncing_switches);
 
 impl Inputs {
     pub fn new(fitted: Devices) -> Self {
@@ -49,7 +52,7 @@ impl Inputs {
             rng: Default::default(),
             spinning: Default::default(),
             elapsed: Default::default(),
-            noise: fitted.noise.then(Noise::default).into_iter().collect(),
+            noise: fitted.noise.then(Eager::default).into_iter().collect(),
             shifting: Default::default(),
             fitted: Constant::new(fitted),
         }

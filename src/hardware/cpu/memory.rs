@@ -4,6 +4,7 @@
 use rust_hdl::prelude::*;
 
 use super::instruction::Instruction;
+use crate::hardware::eager::inputs;
 
 /// The program ROM. **Latency:** one cycle.
 #[derive(LogicBlock)]
@@ -13,6 +14,8 @@ pub struct Rom {
     pub data: Signal<Out, Instruction>,
     _words: Vec<Instruction>,
 }
+
+inputs!(Rom: address, clock);
 
 impl Rom {
     /// `words` fills the ROM, so its length is one that [`Cut`](super::Cut) allows.
@@ -63,6 +66,8 @@ pub struct Ram<const N: usize> {
     pub write_enable: Signal<In, Bit>,
     _cells: Vec<Bits<16>>,
 }
+
+inputs!(Ram<N>: read_address, read_clock, write_address, write_clock, write_data, write_enable);
 
 impl<const N: usize> Ram<N> {
     pub fn cell(&self, address: usize) -> u16 {

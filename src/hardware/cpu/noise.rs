@@ -1,5 +1,7 @@
 use rust_hdl::prelude::*;
 
+use crate::hardware::eager::inputs;
+
 /// The source behind `RANDOM`: a 32-bit LFSR that steps on every cycle.
 ///
 /// Each cycle of `stir` flips its feedback, so the sequence depends on the exact
@@ -12,6 +14,8 @@ pub struct Noise {
     state: DFF<Bits<32>>,
     stirred: DFF<Bit>,
 }
+
+inputs!(Noise: clock, stir);
 
 impl Logic for Noise {
     #[hdl_gen]

@@ -2,6 +2,7 @@ use rust_hdl::prelude::*;
 
 use super::cut::Devices;
 use super::instruction::Port;
+use crate::hardware::eager::inputs;
 
 /// What the CPU has put on the panel. A port is written in the cycle after `port` names it.
 ///
@@ -29,6 +30,8 @@ pub struct Outputs {
     chosen: Signal<Local, Bits<4>>,
     fitted: Constant<Devices>,
 }
+
+inputs!(Outputs: clock, reset, port, top, second, fault);
 
 impl Outputs {
     pub fn new(fitted: Devices) -> Self {

@@ -2,6 +2,7 @@ use rust_hdl::prelude::*;
 
 use super::cut::pointer_bits;
 use super::memory::Ram;
+use crate::hardware::eager::{Eager, inputs};
 
 /// The return stack, all of it in block RAM.
 ///
@@ -17,11 +18,13 @@ pub struct ReturnStack {
     pub top: Signal<Out, Bits<16>>,
     pub depth: Signal<Out, Bits<7>>,
     pointer: DFF<Bits<7>>,
-    cells: Ram<7>,
+    cells: Eager<Ram<7>>,
     stride: Signal<Local, Bits<7>>,
     moved: Signal<Local, Bits<7>>,
     used_bits: Constant<Bits<7>>,
 }
+
+inputs!(ReturnStack: clock, reset, push, pop, value);
 
 impl ReturnStack {
     pub fn new(proved_depth: Option<usize>) -> Self {

@@ -1,6 +1,7 @@
 use rust_hdl::prelude::*;
 
 use super::{DieCounter, Score, TurnCounter};
+use crate::hardware::eager::Eager;
 use crate::hardware::panel::glyphs;
 use crate::hardware::{Frequency, Panel, Pins};
 
@@ -25,7 +26,7 @@ pub struct Datapath {
     pub total: Score,
     pub counter: TurnCounter,
     die: DieCounter,
-    panel: Panel,
+    panel: Eager<Panel>,
     lamps: DFF<Bits<8>>,
     decimal: ROM<Bits<8>, 6>,
     right_digits: DFF<Bits<8>>,
@@ -52,7 +53,7 @@ impl Datapath {
             total: Default::default(),
             counter: Default::default(),
             die: Default::default(),
-            panel: Panel::with_contacts(clock, 0b1011, 0b1),
+            panel: Panel::with_contacts(clock, 0b1011, 0b1).into(),
             lamps: Default::default(),
             decimal: (0..64).map(|n| bits(n / 10 * 16 + n % 10)).into(),
             right_digits: Default::default(),

@@ -1,5 +1,7 @@
 use rust_hdl::prelude::*;
 
+use crate::hardware::eager::inputs;
+
 /// Debounces `N` synchronised contacts, given a tick every 4 ms.
 ///
 /// A contact's new level counts only if it lasted from one tick to the next
@@ -44,6 +46,8 @@ pub struct Debouncer<const N: usize> {
     differs: Signal<Local, Bits<N>>,
     used: Constant<Bits<N>>,
 }
+
+inputs!(Debouncer<N>: clock, reset, tick, synced);
 
 impl<const N: usize> Debouncer<N> {
     /// A debouncer whose contacts outside `used` always read open, and cost nothing.

@@ -1,5 +1,7 @@
 use rust_hdl::prelude::*;
 
+use crate::hardware::eager::inputs;
+
 /// Turns power-up and the reset contact into one clean, synchronous reset.
 ///
 /// The reset lasts until the contact has been open for four ticks, 12 to 16 ms.
@@ -32,6 +34,8 @@ pub struct PowerOnReset {
     /// Stored inverted, because flip-flops power up at zero.
     running: DFF<Bit>,
 }
+
+inputs!(PowerOnReset: clock, tick, contact);
 
 impl Logic for PowerOnReset {
     #[hdl_gen]

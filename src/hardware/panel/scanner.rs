@@ -1,6 +1,7 @@
 use rust_hdl::prelude::*;
 
 use super::glyphs;
+use crate::hardware::eager::inputs;
 
 /// Multiplexes four seven-segment digits, one for each tick of a [`TimeBase`](super::TimeBase).
 ///
@@ -50,6 +51,8 @@ pub struct Scanner {
     font: ROM<Bits<8>, 4>,
     shape: Signal<Local, Bits<8>>,
 }
+
+inputs!(Scanner: clock, tick, tick_soon, number, shaped, shapes, dark);
 
 impl Default for Scanner {
     fn default() -> Self {

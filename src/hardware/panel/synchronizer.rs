@@ -1,5 +1,7 @@
 use rust_hdl::prelude::*;
 
+use crate::hardware::eager::inputs;
+
 /// Brings `N` asynchronous inputs into the clock domain through two flip-flops.
 ///
 /// Each bit crosses alone, so bits that change together may arrive a cycle apart.
@@ -27,6 +29,8 @@ pub struct Synchronizer<const N: usize> {
     first: DFF<Bits<N>>,
     second: DFF<Bits<N>>,
 }
+
+inputs!(Synchronizer<N>: clock, raw);
 
 impl<const N: usize> Logic for Synchronizer<N> {
     #[hdl_gen]

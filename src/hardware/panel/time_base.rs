@@ -3,6 +3,7 @@ use std::time::Duration;
 use rust_hdl::prelude::*;
 
 use crate::hardware::Frequency;
+use crate::hardware::eager::inputs;
 
 /// Twice what a display's digit drivers need to turn off.
 const WARNING: Duration = Duration::from_micros(20);
@@ -36,6 +37,8 @@ pub struct TimeBase {
     used_bits: Constant<Bits<19>>,
     late_bits: Constant<Bits<19>>,
 }
+
+inputs!(TimeBase: clock);
 
 impl TimeBase {
     /// A time base for the given clock.

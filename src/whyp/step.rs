@@ -1,0 +1,35 @@
+//! The program between instruction selection and scheduling.
+
+use super::ir::{Label, Origin, WordId};
+use crate::hardware::cpu::instruction::Instruction;
+
+/// Where control goes after a step's instructions.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Then {
+    Continue,
+    Label(Label),
+    Jump(Label),
+    /// The last instruction branches. It goes to the label if its condition equals `on`.
+    Branch {
+        on: bool,
+        to: Label,
+    },
+    Call(WordId),
+    Return,
+}
+
+/// Instructions that must run back to back, because the later read what the earlier saw.
+#[derive(Clone, Debug)]
+pub struct Step {
+    pub instructions: Vec<(Instruction, Origin)>,
+    pub then: Then,
+    /// Where `then` was written.
+    pub origin: Origin,
+}
+
+impl Step {
+    pub fn new(instructions: &[Instruction], then: Then, at: Origin) -> Self {
+        let instructions = instructions.iter().map(|&word| (word, at)).collect();
+        Self { instructions, then, origin: at }
+    }
+}
