@@ -19,14 +19,18 @@ enum Event {
     Reset,
 }
 
+const EVENTS: usize = Event::Reset as usize + 1;
+
+/// Runs for `cycles`, and on until every kind of event has met every phase.
 fn soak<R: Rules>(name: &str, cycles: u64) {
     let mut player = verilated::<R>(name);
     let mut tally = BTreeMap::new();
     let mut winning = true;
-    while player.panel.cycle() < cycles {
+    while player.panel.cycle() < cycles || tally.len() < R::PHASES.len() * EVENTS {
+        assert!(player.panel.cycle() < 10 * cycles, "an event misses a phase: {tally:?}");
         let phase = player.state().phase();
         let event = match player.below(100) {
-            // Each kind of event comes early in each phase, so that a short soak misses none.
+            // A reset ends the game, so it is rare once it has been tried in this phase.
             0..10 if !tally.contains_key(&(phase, Event::Reset)) => Event::Reset,
             0 => Event::Reset,
             1..12 => Event::Buttons,
@@ -55,7 +59,6 @@ fn soak<R: Rules>(name: &str, cycles: u64) {
     let events: u32 = tally.values().sum();
     let (rarest, times) = tally.iter().min_by_key(|entry| entry.1).unwrap();
     println!("{name}: {} cycles, {events} events; {rarest:?} {times} times", player.panel.cycle());
-    assert_eq!(tally.len(), R::PHASES.len() * 6, "an event missed a phase: {tally:?}");
 }
 
 /// A train of pulses under 1 ms, on the buttons and the roll switch, open or closed.
