@@ -42,12 +42,15 @@ impl Logic for Rom {
 
     fn hdl(&self) -> Verilog {
         let words = self._words.iter().copied();
-        match self._words.len() {
-            256 => SyncROM::<_, 8>::from(words).hdl(),
-            512 => SyncROM::<_, 9>::from(words).hdl(),
-            1024 => SyncROM::<_, 10>::from(words).hdl(),
-            _ => SyncROM::<_, 11>::from(words).hdl(),
-        }
+        in_block_ram(
+            "rom_style",
+            match self._words.len() {
+                256 => SyncROM::<_, 8>::from(words).hdl(),
+                512 => SyncROM::<_, 9>::from(words).hdl(),
+                1024 => SyncROM::<_, 10>::from(words).hdl(),
+                _ => SyncROM::<_, 11>::from(words).hdl(),
+            },
+        )
     }
 }
 
@@ -106,6 +109,16 @@ impl<const N: usize> Logic for Ram<N> {
     }
 
     fn hdl(&self) -> Verilog {
-        RAM::<Bits<16>, N>::from(std::iter::repeat_n(Bits::default(), 1 << N)).hdl()
+        let zeros = std::iter::repeat_n(Bits::default(), 1 << N);
+        in_block_ram("ram_style", RAM::<Bits<16>, N>::from(zeros).hdl())
+    }
+}
+
+/// Marks the array that a widget's Verilog starts with. Left to choose, synthesis
+/// for Xilinx parts builds memories this small from LUTs.
+fn in_block_ram(attribute: &str, widget: Verilog) -> Verilog {
+    match widget {
+        Verilog::Custom(code) => Verilog::Custom(format!("(* {attribute} = \"block\" *) {code}")),
+        other => other,
     }
 }

@@ -18,13 +18,11 @@ fn synthesise(board: &str, game: &str, script: &str) {
     folder.yosys(&format!("read_verilog design.v; {script}; select -assert-none t:*LATCH* t:LD*"));
 }
 
-/// Left to choose, yosys puts memories this small in LUTs. Asked for block RAM, it fails
-/// unless each one can be that.
 fn xilinx(board: &str, game: &str, until: &str) {
     let synth = "synth_xilinx -flatten -top TOP -run";
     let script = format!(
         "{synth} :map_memory; select -assert-count COUNT c:{MEMORIES}; \
-         setattr -set ram_style \"block\" c:{MEMORIES}; {synth} map_memory:map_ffram; \
+         {synth} map_memory:map_ffram; \
          select -assert-none t:$mem_v2 c:{MEMORIES} %i; select -assert-min COUNT t:RAMB*; \
          {synth} map_ffram:{until}"
     );
