@@ -55,33 +55,37 @@ fn threaded(design: &Design, cycles: u64) -> Outcome<f64> {
 
 fn threaded_rate(design: &Design) -> Outcome<f64> {
     // The difference of two runs leaves out the checks that it makes before it starts.
-    let rate = |_| Ok(20_000.0 / (threaded(design, 21_000)? - threaded(design, 1_000)?));
-    Ok(median((0..RUNS).map(rate).collect::<Outcome<_>>()?))
+    Ok(20_000.0 / (threaded(design, 21_000)? - threaded(design, 1_000)?))
 }
 
-fn panel_rate(design: &Design, engine: Engine, cycles: u64) -> Outcome<f64> {
-    let mut panel = VirtualPanel::on(design, engine, 0)?;
-    let rate = |_| {
-        let start = Instant::now();
-        panel.run(cycles)?;
-        Ok(cycles as f64 / start.elapsed().as_secs_f64())
-    };
-    Ok(median((0..RUNS).map(rate).collect::<Outcome<_>>()?))
+fn panel_rate(panel: &mut VirtualPanel, cycles: u64) -> Outcome<f64> {
+    let start = Instant::now();
+    panel.run(cycles)?;
+    Ok(cycles as f64 / start.elapsed().as_secs_f64())
 }
 
 pub fn report() -> Outcome {
     let design = Design::load("crack-the-code", Frequency::MIN)?;
-    let base = threaded_rate(&design)?;
+    let mut panels = [
+        (VirtualPanel::on(&design, Engine::Rust, 0)?, 200_000),
+        (VirtualPanel::on(&design, Engine::Icarus, 0)?, 3_000),
+        (VirtualPanel::on(&design, Engine::Verilator, 0)?, 2_000_000),
+    ];
+    // The simulators take turns, so that a slow spell of the machine falls on all alike.
+    let mut rates: [Vec<f64>; 4] = Default::default();
+    for _ in 0..RUNS {
+        rates[0].push(threaded_rate(&design)?);
+        for (rates, (panel, cycles)) in rates[1..].iter_mut().zip(&mut panels) {
+            rates.push(panel_rate(panel, *cycles)?);
+        }
+    }
+    let rates = rates.map(median);
     println!("| simulator | cycles a second | over threaded | over what `play` needs |");
     println!("|---|---|---|---|");
-    for (name, rate) in [
-        ("rust-hdl's threaded `Simulation`", base),
-        ("Gatecade's stepper", panel_rate(&design, Engine::Rust, 200_000)?),
-        ("Icarus", panel_rate(&design, Engine::Icarus, 10_000)?),
-        ("Verilator", panel_rate(&design, Engine::Verilator, 2_000_000)?),
-    ] {
+    let names = ["rust-hdl's threaded `Simulation`", "Gatecade's stepper", "Icarus", "Verilator"];
+    for (name, rate) in names.into_iter().zip(rates) {
         let spare = rate / design.clock().hertz() as f64;
-        println!("| {name} | {rate:.0} | {:.1} | {spare:.1} |", rate / base);
+        println!("| {name} | {rate:.0} | {:.1} | {spare:.1} |", rate / rates[0]);
     }
     Ok(())
 }

@@ -13,7 +13,7 @@ use rust_hdl::prelude::*;
 pub trait HasInputs: Block {
     const INPUTS: &[&str];
 
-    /// Lets the inputs take their next values, and says whether any changed.
+    /// Lets the inputs take their next values, and says whether that calls for an update.
     fn take_inputs(&mut self) -> bool;
 }
 
@@ -31,6 +31,20 @@ macro_rules! inputs {
     };
 }
 pub(crate) use inputs;
+
+/// rust-hdl's flip-flop, as an eager child.
+pub type Register<T> = Eager<DFF<T>>;
+
+impl<T: Synth> HasInputs for DFF<T> {
+    const INPUTS: &[&str] = &["clock", "d"];
+
+    fn take_inputs(&mut self) -> bool {
+        self.clock.update_all();
+        self.d.update_all();
+        // Nothing else can change its output.
+        self.clock.pos_edge()
+    }
+}
 
 #[derive(Default)]
 pub struct Eager<B> {

@@ -1,6 +1,6 @@
 use rust_hdl::prelude::*;
 
-use crate::hardware::eager::inputs;
+use crate::hardware::eager::{Register, inputs};
 
 /// Judges a guess against a code.
 ///
@@ -32,7 +32,7 @@ pub struct Comparator {
     pub guess: Signal<In, Bits<16>>,
     /// Right place in bits 7-4, wrong place in bits 3-0. Registered.
     pub clues: Signal<Out, Bits<8>>,
-    judged: DFF<Bits<8>>,
+    judged: Register<Bits<8>>,
     verdict: Signal<Local, Bits<8>>,
     digit: Signal<Local, Bits<4>>,
     placed: Signal<Local, Bit>,

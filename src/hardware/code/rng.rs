@@ -1,7 +1,7 @@
 use rust_hdl::prelude::*;
 
 use super::Lsx;
-use crate::hardware::eager::{Eager, inputs};
+use crate::hardware::eager::{Eager, Register, inputs};
 
 /// The code generator: four one-hot rings that turn like an odometer.
 ///
@@ -27,7 +27,7 @@ pub struct Rng {
     /// Four digits, each 1, 2, 4 or 8.
     pub code: Signal<Out, Bits<16>>,
     /// The code XOR `1111`, because flip-flops power up at zero.
-    rings: DFF<Bits<16>>,
+    rings: Register<Bits<16>>,
     turn: Eager<Lsx>,
     carry: Signal<Local, Bit>,
     turning: Signal<Local, Bits<4>>,

@@ -6,7 +6,7 @@ use super::data_stack::DataStack;
 use super::instruction::{Action, Instruction};
 use super::memory::Ram;
 use super::return_stack::ReturnStack;
-use crate::hardware::eager::{Eager, inputs};
+use crate::hardware::eager::{Eager, Register, inputs};
 
 /// The 16-bit stack CPU, with its stacks and data memory but without its ROM.
 ///
@@ -48,12 +48,12 @@ pub struct Cpu {
     pub fault: Signal<Out, Bits<3>>,
     /// The address of `word`, or of the instruction that faulted. For debuggers only.
     pub position: Signal<Out, Bits<11>>,
-    t: DFF<Bits<16>>,
-    operand: DFF<Bits<16>>,
-    action: DFF<Action>,
-    carry: DFF<Bit>,
-    cause: DFF<Bits<3>>,
-    fetched_from: DFF<Bits<11>>,
+    t: Register<Bits<16>>,
+    operand: Register<Bits<16>>,
+    action: Register<Action>,
+    carry: Register<Bit>,
+    cause: Register<Bits<3>>,
+    fetched_from: Register<Bits<11>>,
     alu: Eager<Alu>,
     data: Eager<DataStack>,
     returns: Eager<ReturnStack>,

@@ -2,7 +2,7 @@ use rust_hdl::prelude::*;
 
 use super::cut::pointer_bits;
 use super::memory::Ram;
-use crate::hardware::eager::{Eager, inputs};
+use crate::hardware::eager::{Eager, Register, inputs};
 
 /// The data stack below T: the register N, and block RAM.
 ///
@@ -24,8 +24,8 @@ pub struct DataStack {
     pub second: Signal<Out, Bits<16>>,
     /// Cells on the stack, with T and N, once the second stage is done.
     pub depth: Signal<Out, Bits<7>>,
-    pointer: DFF<Bits<7>>,
-    held: DFF<Bits<16>>,
+    pointer: Register<Bits<7>>,
+    held: Register<Bits<16>>,
     cells: Eager<Ram<7>>,
     stride: Signal<Local, Bits<7>>,
     used_bits: Constant<Bits<7>>,

@@ -3,7 +3,7 @@ use rust_hdl::prelude::*;
 use super::cut::Devices;
 use super::instruction::Port;
 use super::noise::Noise;
-use crate::hardware::eager::{Eager, inputs};
+use crate::hardware::eager::{Eager, Register, inputs};
 use crate::hardware::{Buttons, Comparator, Lsx, Rng};
 
 /// The devices that the CPU reads. `value` follows `port` in the same cycle.
@@ -23,8 +23,8 @@ pub struct Inputs {
     lsx: Eager<Lsx>,
     comparator: Eager<Comparator>,
     rng: Eager<Rng>,
-    spinning: DFF<Bit>,
-    elapsed: DFF<Bits<16>>,
+    spinning: Register<Bit>,
+    elapsed: Register<Bits<16>>,
     /// One generator, or none.
     noise: Vec<Eager<Noise>>,
     shifting: Signal<Local, Bits<4>>,

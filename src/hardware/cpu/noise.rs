@@ -1,6 +1,6 @@
 use rust_hdl::prelude::*;
 
-use crate::hardware::eager::inputs;
+use crate::hardware::eager::{Register, inputs};
 
 /// The source behind `RANDOM`: a 32-bit LFSR that steps on every cycle.
 ///
@@ -11,8 +11,8 @@ pub struct Noise {
     pub clock: Signal<In, Clock>,
     pub stir: Signal<In, Bit>,
     pub value: Signal<Out, Bits<16>>,
-    state: DFF<Bits<32>>,
-    stirred: DFF<Bit>,
+    state: Register<Bits<32>>,
+    stirred: Register<Bit>,
 }
 
 inputs!(Noise: clock, stir);

@@ -2,7 +2,7 @@ use rust_hdl::prelude::*;
 
 use super::cut::Devices;
 use super::instruction::Port;
-use crate::hardware::eager::inputs;
+use crate::hardware::eager::{Register, inputs};
 
 /// What the CPU has put on the panel. A port is written in the cycle after `port` names it.
 ///
@@ -20,13 +20,13 @@ pub struct Outputs {
     pub shaped: Signal<Out, Bits<4>>,
     pub shapes: [Signal<Out, Bits<8>>; 4],
     pub dark: Signal<Out, Bit>,
-    writing: DFF<Port>,
-    lamps: DFF<Bits<8>>,
-    hex: DFF<Bits<16>>,
+    writing: Register<Port>,
+    lamps: Register<Bits<8>>,
+    hex: Register<Bits<16>>,
     /// The digits that show `hex`.
-    plain: DFF<Bits<4>>,
-    drawn: [DFF<Bits<8>>; 4],
-    darkened: DFF<Bit>,
+    plain: Register<Bits<4>>,
+    drawn: [Register<Bits<8>>; 4],
+    darkened: Register<Bit>,
     chosen: Signal<Local, Bits<4>>,
     fitted: Constant<Devices>,
 }

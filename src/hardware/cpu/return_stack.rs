@@ -2,7 +2,7 @@ use rust_hdl::prelude::*;
 
 use super::cut::pointer_bits;
 use super::memory::Ram;
-use crate::hardware::eager::{Eager, inputs};
+use crate::hardware::eager::{Eager, Register, inputs};
 
 /// The return stack, all of it in block RAM.
 ///
@@ -17,7 +17,7 @@ pub struct ReturnStack {
     pub value: Signal<In, Bits<16>>,
     pub top: Signal<Out, Bits<16>>,
     pub depth: Signal<Out, Bits<7>>,
-    pointer: DFF<Bits<7>>,
+    pointer: Register<Bits<7>>,
     cells: Eager<Ram<7>>,
     stride: Signal<Local, Bits<7>>,
     moved: Signal<Local, Bits<7>>,

@@ -1,7 +1,7 @@
 use rust_hdl::prelude::*;
 
 use super::{DieCounter, Score, TurnCounter};
-use crate::hardware::eager::Eager;
+use crate::hardware::eager::{Eager, Register};
 use crate::hardware::panel::glyphs;
 use crate::hardware::{Frequency, Panel, Pins};
 
@@ -22,14 +22,14 @@ pub struct Datapath {
     pub win: Signal<In, Bit>,
     pub lose: Signal<In, Bit>,
     /// The face on show, or 0 before the first roll.
-    pub face: DFF<Bits<3>>,
+    pub face: Register<Bits<3>>,
     pub total: Score,
     pub counter: TurnCounter,
     die: DieCounter,
     panel: Eager<Panel>,
-    lamps: DFF<Bits<8>>,
+    lamps: Register<Bits<8>>,
     decimal: ROM<Bits<8>, 6>,
-    right_digits: DFF<Bits<8>>,
+    right_digits: Register<Bits<8>>,
     letter_t: Constant<Bits<8>>,
 }
 

@@ -1,5 +1,7 @@
 use rust_hdl::prelude::*;
 
+use crate::hardware::eager::Register;
+
 /// Adds up faces, and compares the sum with 15. It wraps at 32, which no game reaches.
 ///
 /// **Latency:** one cycle, for the sum and both comparisons. **Reset:** synchronous, to zero.
@@ -29,7 +31,7 @@ pub struct Score {
     pub fifteen: Signal<Out, Bit>,
     /// The score is over 15.
     pub over: Signal<Out, Bit>,
-    total: DFF<Bits<5>>,
+    total: Register<Bits<5>>,
 }
 
 impl Logic for Score {

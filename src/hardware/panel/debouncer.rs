@@ -1,6 +1,6 @@
 use rust_hdl::prelude::*;
 
-use crate::hardware::eager::inputs;
+use crate::hardware::eager::{Register, inputs};
 
 /// Debounces `N` synchronised contacts, given a tick every 4 ms.
 ///
@@ -37,12 +37,12 @@ pub struct Debouncer<const N: usize> {
     pub settled: Signal<Out, Bits<N>>,
     /// High for the first cycle in which a bit of `settled` is high.
     pub rose: Signal<Out, Bits<N>>,
-    level: DFF<Bits<N>>,
+    level: Register<Bits<N>>,
     /// Contacts that have differed from `level` ever since the last tick.
-    moved: DFF<Bits<N>>,
-    risen: DFF<Bits<N>>,
-    waiting: DFF<Bit>,
-    due: DFF<Bit>,
+    moved: Register<Bits<N>>,
+    risen: Register<Bits<N>>,
+    waiting: Register<Bit>,
+    due: Register<Bit>,
     differs: Signal<Local, Bits<N>>,
     used: Constant<Bits<N>>,
 }

@@ -1,6 +1,6 @@
 use rust_hdl::prelude::*;
 
-use crate::hardware::eager::inputs;
+use crate::hardware::eager::{Register, inputs};
 
 /// Turns power-up and the reset contact into one clean, synchronous reset.
 ///
@@ -30,9 +30,9 @@ pub struct PowerOnReset {
     pub contact: Signal<In, Bit>,
     /// The design's reset.
     pub reset: Signal<Out, Bit>,
-    quiet_ticks: DFF<Bits<3>>,
+    quiet_ticks: Register<Bits<3>>,
     /// Stored inverted, because flip-flops power up at zero.
-    running: DFF<Bit>,
+    running: Register<Bit>,
 }
 
 inputs!(PowerOnReset: clock, tick, contact);

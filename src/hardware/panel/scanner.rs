@@ -1,7 +1,7 @@
 use rust_hdl::prelude::*;
 
 use super::glyphs;
-use crate::hardware::eager::inputs;
+use crate::hardware::eager::{Register, inputs};
 
 /// Multiplexes four seven-segment digits, one for each tick of a [`TimeBase`](super::TimeBase).
 ///
@@ -45,9 +45,9 @@ pub struct Scanner {
     pub digits: Signal<Out, Bits<4>>,
     /// Every fourth tick.
     pub frame: Signal<Out, Bit>,
-    upcoming: DFF<Bits<2>>,
-    shown: DFF<Bits<8>>,
-    lit: DFF<Bits<4>>,
+    upcoming: Register<Bits<2>>,
+    shown: Register<Bits<8>>,
+    lit: Register<Bits<4>>,
     font: ROM<Bits<8>, 4>,
     shape: Signal<Local, Bits<8>>,
 }

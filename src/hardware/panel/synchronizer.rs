@@ -1,6 +1,6 @@
 use rust_hdl::prelude::*;
 
-use crate::hardware::eager::inputs;
+use crate::hardware::eager::{Register, inputs};
 
 /// Brings `N` asynchronous inputs into the clock domain through two flip-flops.
 ///
@@ -26,8 +26,8 @@ pub struct Synchronizer<const N: usize> {
     pub raw: Signal<In, Bits<N>>,
     /// The same inputs, safe to use.
     pub synced: Signal<Out, Bits<N>>,
-    first: DFF<Bits<N>>,
-    second: DFF<Bits<N>>,
+    first: Register<Bits<N>>,
+    second: Register<Bits<N>>,
 }
 
 inputs!(Synchronizer<N>: clock, raw);

@@ -3,7 +3,7 @@ use std::time::Duration;
 use rust_hdl::prelude::*;
 
 use crate::hardware::Frequency;
-use crate::hardware::eager::inputs;
+use crate::hardware::eager::{Register, inputs};
 
 /// Twice what a display's digit drivers need to turn off.
 const WARNING: Duration = Duration::from_micros(20);
@@ -31,7 +31,7 @@ pub struct TimeBase {
     pub tick: Signal<Out, Bit>,
     /// High for 20 µs or more, up to the cycle before each tick.
     pub tick_soon: Signal<Out, Bit>,
-    count: DFF<Bits<19>>,
+    count: Register<Bits<19>>,
     start: Constant<Bits<19>>,
     carry_bit: Constant<Bits<19>>,
     used_bits: Constant<Bits<19>>,
