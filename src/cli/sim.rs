@@ -41,6 +41,9 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<()> {
     let script = Script::load(&args.script)?;
     let design = load_design(&args.design, args.clock)?;
+    if script.expectations() == 0 {
+        note("warning: the script has no `expect`, so it checks nothing");
+    }
     let length = script.length(args.clock);
     if length > MANY_CYCLES && args.engine != Engine::Verilator {
         note(format_args!("note: this is {length} cycles; `--engine verilator` is much faster"));

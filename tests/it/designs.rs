@@ -1,7 +1,7 @@
 //! Designs and blocks as Verilog: names, ports and repeatability.
 
 use gatecade::hardware::Frequency;
-use gatecade::sim::{Engine, VirtualPanel};
+use gatecade::sim::{Engine, Script, VirtualPanel};
 use gatecade::whyp::Program;
 use gatecade::{Design, verilog};
 use rust_hdl::prelude::*;
@@ -22,6 +22,26 @@ fn any_file_name_makes_a_module_that_simulates() {
         assert_eq!(design.top(), top);
         assert_eq!(VirtualPanel::on(&design, Engine::Icarus, 0).unwrap().display(), "C0DE");
     }
+}
+
+/// iCE40 block RAM reads zero for a while after configuration, and may lose its first contents.
+#[test]
+fn a_late_rom_and_spoilt_ram_do_not_harm_the_game() {
+    let design = Design::load("crack-the-code", Frequency::MIN).unwrap();
+    let mut verilog = design.verilog().unwrap();
+    // The harness takes two time units a cycle, so this is 10 ms.
+    for (sound, flawed) in [
+        (" data <= mem[address];", " data <= $time < 500 ? 0 : mem[address];"),
+        ("] = 16'h0;", "] = 16'hBEEF;"),
+    ] {
+        assert!(verilog.contains(sound), "{sound}");
+        verilog = verilog.replace(sound, flawed);
+    }
+    let mut panel =
+        VirtualPanel::on_verilog(Engine::Icarus, &verilog, design.top(), design.clock(), 0)
+            .unwrap();
+    let script = "expect display \"0000\"\npress 1\nswitches 81\npress 1\nexpect display \"0007\"";
+    Script::parse("start", script).unwrap().play(&mut panel).unwrap();
 }
 
 #[test]
