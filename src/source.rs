@@ -99,6 +99,11 @@ impl Source {
     }
 }
 
+/// What a design or a board is called, given its built-in name or its path.
+pub(crate) fn stem(name_or_path: &str) -> String {
+    Path::new(name_or_path).file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
 /// Messages quote the user's words, and a binary file has very long ones.
 fn shorten(message: &str) -> String {
     match message.char_indices().nth(200) {

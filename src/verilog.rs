@@ -123,6 +123,11 @@ pub(crate) fn file(what: &str, body: &str) -> String {
     )
 }
 
+/// What stands before the name of a signal of `width` bits.
+pub(crate) fn range(width: usize) -> String {
+    if width == 1 { String::new() } else { format!("[{}:0] ", width - 1) }
+}
+
 /// `name` as a module name that is also safe as a file name, in Tcl and in a shell.
 pub(crate) fn identifier(name: &str) -> String {
     let legal = |c: char| if c.is_ascii_alphanumeric() { c } else { '_' };

@@ -16,7 +16,7 @@ pub use model::Load;
 pub(crate) use model::{Fpga, Programmer, Programming, UsbId};
 
 use crate::hardware::Frequency;
-use crate::source::Source;
+use crate::source::{Source, stem};
 use crate::{Design, Error, Result};
 
 /// The built-in boards' names and files.
@@ -68,8 +68,7 @@ impl Board {
             let otherwise = ", or the path of a board file";
             return Err(Error::unknown("board", name_or_path, &names, otherwise));
         }
-        let name = path.file_stem().unwrap_or_default().to_string_lossy();
-        Ok(reader::read(&name, &Source::read(path)?)?)
+        Ok(reader::read(&stem(name_or_path), &Source::read(path)?)?)
     }
 
     /// Reads the contents of a board file.

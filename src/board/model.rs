@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::design::ports::{self, PanelPort};
+
 /// The part, and by it the toolchain.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Fpga {
@@ -37,30 +39,33 @@ pub(super) enum Role {
 }
 
 impl Role {
-    /// The port's name.
-    pub fn name(self) -> &'static str {
+    fn port(self) -> PanelPort {
+        // Held pins have no signal, and so no limit.
+        let held = |name| PanelPort { name, width: usize::MAX };
         match self {
-            Self::Clock => "clock",
-            Self::Reset => "reset",
-            Self::Buttons => "buttons",
-            Self::Switches => "switches",
-            Self::Leds => "leds",
-            Self::Segments => "segments",
-            Self::Digits => "digits",
-            Self::Hex(digit) => ["hex0", "hex1", "hex2", "hex3"][digit],
-            Self::HeldLow => "held_low",
-            Self::HeldHigh => "held_high",
+            Self::Clock => ports::CLOCK,
+            Self::Reset => ports::RESET,
+            Self::Buttons => ports::BUTTONS,
+            Self::Switches => ports::SWITCHES,
+            Self::Leds => ports::LEDS,
+            Self::Segments => ports::SEGMENTS,
+            Self::Digits => ports::DIGITS,
+            Self::Hex(digit) => {
+                PanelPort { name: ["hex0", "hex1", "hex2", "hex3"][digit], ..ports::SEGMENTS }
+            }
+            Self::HeldLow => held("held_low"),
+            Self::HeldHigh => held("held_high"),
         }
     }
 
-    /// The bits of the panel's signal. Held pins have no signal, and no limit.
+    /// The port's name.
+    pub fn name(self) -> &'static str {
+        self.port().name
+    }
+
+    /// The bits of the panel's signal.
     pub fn width(self) -> usize {
-        match self {
-            Self::Clock | Self::Reset => 1,
-            Self::Buttons | Self::Digits => 4,
-            Self::Switches | Self::Leds | Self::Segments | Self::Hex(_) => 8,
-            Self::HeldLow | Self::HeldHigh => usize::MAX,
-        }
+        self.port().width
     }
 
     /// Whether it comes from a button or a switch.

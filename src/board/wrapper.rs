@@ -4,13 +4,15 @@
 use super::Board;
 use super::model::{Port, Pull, Role};
 use super::text::comment;
+use crate::design::ports::{BUTTONS, RESET, SWITCHES};
 use crate::hardware::{PullDown, StaticDisplay};
-use crate::{Design, Result, verilog};
+use crate::verilog::{self, range};
+use crate::{Design, Result};
 
 const CONTACTS: [Role; 3] = [Role::Reset, Role::Buttons, Role::Switches];
 const LAMPS: [Role; 3] = [Role::Leds, Role::Segments, Role::Digits];
 /// One lane for each contact. Synthesis drops those that are tied off or never read.
-const LANES: usize = 1 + 4 + 8;
+const LANES: usize = RESET.width + BUTTONS.width + SWITCHES.width;
 
 pub(super) fn file(board: &Board, design: &Design) -> Result<String> {
     let top = design.top();
@@ -134,10 +136,6 @@ fn panel_name(role: Role) -> String {
 
 fn panel_wire(role: Role) -> String {
     format!("wire {}{}", range(role.width()), panel_name(role))
-}
-
-fn range(width: usize) -> String {
-    if width == 1 { String::new() } else { format!("[{}:0] ", width - 1) }
 }
 
 /// Joins parts that are given lowest first.

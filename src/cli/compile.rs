@@ -1,6 +1,7 @@
 //! `gatecade compile`
 
-use super::{ProgramArgs, print};
+use super::load::ProgramArgs;
+use super::output::print;
 use crate::hardware::Frequency;
 
 #[derive(clap::Args)]

@@ -2,6 +2,8 @@
 
 use clap::CommandFactory;
 
+use super::output::print;
+
 #[derive(clap::Args)]
 pub struct Args {
     /// The shell that will read the script
@@ -11,6 +13,6 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<()> {
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut super::Cli::command(), "gatecade", &mut script);
-    super::print(String::from_utf8_lossy(&script));
+    print(String::from_utf8_lossy(&script));
     Ok(())
 }

@@ -2,6 +2,8 @@
 
 use anyhow::bail;
 
+use super::load;
+use super::output::print;
 use crate::hardware::Frequency;
 use crate::sim::Diagram;
 
@@ -32,14 +34,14 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         "fifteen" | "moore" => Diagram::moore(),
         "fifteen-mealy" | "mealy" => Diagram::mealy(),
         other => {
-            super::load_design(other, Frequency::MIN)?;
+            load::design(other, Frequency::MIN)?;
             bail!(
                 "`{other}` is a program on the CPU, so it has no state diagram\n\
                  use `fifteen` or `fifteen-mealy`, or list the program with `gatecade compile`"
             );
         }
     };
-    super::print(&match args.format {
+    print(&match args.format {
         Format::Svg => diagram.svg(),
         Format::Dot => diagram.dot(),
         Format::Mermaid => diagram.mermaid(),

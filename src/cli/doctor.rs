@@ -1,5 +1,6 @@
 //! `gatecade doctor`: the tools and the attached boards, with a remedy for what is missing.
 
+use super::output::print;
 use crate::flow::usb::{self, Device};
 use crate::tools::Tool;
 use crate::{Board, board};
@@ -9,19 +10,19 @@ pub struct Args {}
 
 /// Nobody needs every tool, so a missing one is reported but is no failure.
 pub fn run(_: Args) -> anyhow::Result<()> {
-    super::print("Tools");
-    Tool::ALL.into_iter().for_each(|tool| super::print(describe_tool(tool)));
+    print("Tools");
+    Tool::ALL.into_iter().for_each(|tool| print(describe_tool(tool)));
 
     let boards = board::BUILT_IN.into_iter().map(|(name, _)| Board::load(name));
     let boards = boards.collect::<Result<Vec<_>, _>>()?;
     let ids: Vec<_> = boards.iter().filter_map(|it| it.programming.as_ref()?.usb_id).collect();
     let devices = usb::attached(&ids);
-    super::print("\nBoards");
+    print("\nBoards");
     if devices.is_empty() {
-        super::print("  none found; check that yours is on, and that its cable carries data");
+        print("  none found; check that yours is on, and that its cable carries data");
     }
     for device in &devices {
-        super::print(describe_device(device, &boards, std::env::consts::OS));
+        print(describe_device(device, &boards, std::env::consts::OS));
     }
     Ok(())
 }

@@ -1,6 +1,7 @@
 //! `gatecade flash`: builds, then programs the board.
 
-use super::build::{TargetArgs, with_progress};
+use super::load::TargetArgs;
+use super::output::{print, with_progress};
 use crate::flow::{self, FlashOptions, Load};
 
 #[derive(clap::Args)]
@@ -43,7 +44,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     };
     let flashed = with_progress(|step| flow::flash(&design, &board, &out, &options, step))?;
     let bitstream = flashed.bitstream.display();
-    super::print(match flashed.load {
+    print(match flashed.load {
         _ if args.dry_run => flashed.command,
         Load::Persistent => format!("wrote {bitstream} to the board's flash"),
         Load::Volatile => format!("loaded {bitstream}; it stays until the power goes"),

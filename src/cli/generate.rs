@@ -1,12 +1,14 @@
 //! `gatecade generate`: Verilog for a board, for the plain panel, or of one block.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::ArgGroup;
 
+use super::load::{self, default_folder};
+use super::output::print;
 use crate::flow::{self, folder::Folder};
 use crate::hardware::Frequency;
-use crate::{Board, verilog};
+use crate::verilog;
 
 #[derive(clap::Args)]
 #[command(group = ArgGroup::new("target").args(["board", "clock"]).multiple(true))]
@@ -36,35 +38,16 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             Folder::new(&out(&[block]), &verilog::identifier(block)).write(&[file])?
         }
         (_, Some(name), Some(board_name), clock) => {
-            let board = load_board(board_name, clock)?;
-            let design = super::load_design(name, board.clock())?;
+            let board = load::board(board_name, clock)?;
+            let design = load::design(name, board.clock())?;
             flow::generate(&design, &board, &out(&[name, board_name]))?
         }
         (_, Some(name), None, Some(clock)) => {
-            let design = super::load_design(name, clock)?;
+            let design = load::design(name, clock)?;
             Folder::new(&out(&[name]), design.top()).write(&[("v", design.verilog()?)])?
         }
         _ => unreachable!("clap requires a block, or a design with a board or a clock"),
     };
-    files.iter().for_each(|file| super::print(file.to_string_lossy()));
+    files.iter().for_each(|file| print(file.to_string_lossy()));
     Ok(())
-}
-
-pub(super) fn load_board(name: &str, clock: Option<Frequency>) -> crate::Result<Board> {
-    let board = Board::load(name)?;
-    let Some(clock) = clock.filter(|&clock| clock != board.clock()) else { return Ok(board) };
-    super::note(format_args!(
-        "note: timed for {clock}, so it will not keep time on the board's own {}",
-        board.clock()
-    ));
-    Ok(board.with_clock(clock))
-}
-
-/// The folder under `build/` for a design and a board, each a name or a path.
-pub(super) fn default_folder(names: &[&str]) -> PathBuf {
-    Path::new("build").join(names.iter().map(|name| stem(name)).collect::<Vec<_>>().join("-"))
-}
-
-pub(super) fn stem(name_or_path: &str) -> String {
-    Path::new(name_or_path).file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }

@@ -1,5 +1,6 @@
 //! `gatecade list`: the built-in designs, blocks and boards.
 
+use super::output::print;
 use crate::{Board, Error, board, design, verilog};
 
 #[derive(clap::Args)]
@@ -14,7 +15,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         let template = (name == "template").then_some(Board::TEMPLATE);
         let file = template.or(board::built_in(&name).map(|(_, file)| file));
         let names = board::BUILT_IN.map(|(name, _)| name);
-        super::print(file.ok_or_else(|| Error::unknown("board", &name, &names, ", or template"))?);
+        print(file.ok_or_else(|| Error::unknown("board", &name, &names, ", or template"))?);
         return Ok(());
     }
     let row = |(name, summary): (&str, &str)| format!("  {name:<16}{summary}\n");
@@ -23,7 +24,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         let board = Board::load(name)?;
         boards += &row((name, &format!("{} ({})", board.description(), board.fpga.toolchain())));
     }
-    super::print(format!(
+    print(format!(
         "Designs, or the path of a WHYP program:\n{}\n\
          Blocks, for `generate --block`:\n{}\n\
          Boards, or the path of a board file (`gatecade list --show template`):\n{boards}",

@@ -8,20 +8,19 @@ mod doctor;
 mod flash;
 mod generate;
 mod list;
+mod load;
+mod output;
 mod play;
 mod run;
 mod setup;
 mod sim;
 mod test;
 
-use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::hardware::Frequency;
-use crate::whyp::Program;
-use crate::{Design, Diagnostic, Error};
+use output::{note, report};
 
 #[derive(Parser)]
 #[command(name = "gatecade", version, about)]
@@ -83,57 +82,4 @@ pub fn main() -> ExitCode {
         None => note(format_args!("error: {error:#}")),
     }
     ExitCode::FAILURE
-}
-
-fn report(error: &Error) {
-    match error {
-        Error::Source(diagnostic) => note(diagnostic),
-        _ => note(format_args!("error: {error}")),
-    }
-}
-
-/// Writes a line to standard error.
-fn note(text: impl std::fmt::Display) {
-    // With standard error gone, there is nowhere to say so.
-    let _ = writeln!(io::stderr(), "{text}");
-}
-
-/// Writes a result to standard output, ending its last line if need be.
-fn print(text: impl AsRef<str>) {
-    let text = text.as_ref();
-    match writeln!(io::stdout(), "{}", text.strip_suffix('\n').unwrap_or(text)) {
-        Ok(()) => {}
-        // A reader such as `head` has seen enough.
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => std::process::exit(0),
-        Err(error) => {
-            note(format_args!("error: cannot write the result: {error}"));
-            std::process::exit(1)
-        }
-    }
-}
-
-fn warn(warnings: &[Diagnostic]) {
-    warnings.iter().for_each(|warning| note(format_args!("{warning}\n")));
-}
-
-fn load_design(name: &str, clock: Frequency) -> anyhow::Result<Design> {
-    Ok(Design::load(name, clock).inspect(|design| warn(design.warnings()))?)
-}
-
-/// The arguments of every command that takes a program.
-#[derive(clap::Args)]
-pub(crate) struct ProgramArgs {
-    /// A WHYP file, or the name of a built-in program
-    program: String,
-    /// Inline, fold and fuse nothing, so that every word runs on the CPU
-    #[arg(long)]
-    no_optimize: bool,
-}
-
-impl ProgramArgs {
-    fn load(&self) -> anyhow::Result<Program> {
-        let program = crate::design::find_program(&self.program)?;
-        warn(program.warnings());
-        Ok(if self.no_optimize { program.unoptimized() } else { program })
-    }
 }

@@ -1,6 +1,7 @@
 //! `gatecade run`
 
-use super::{ProgramArgs, note, print};
+use super::load::ProgramArgs;
+use super::output::{note, print};
 use crate::sim::{DEFAULT_MAX_CYCLES, Run};
 use crate::whyp::Program;
 

@@ -1,6 +1,6 @@
 //! `gatecade setup`: the open iCE40 tools, without root.
 
-use super::build::with_progress;
+use super::output::{note, print, with_progress};
 use crate::flow::setup::install;
 use crate::tools::Tool;
 
@@ -9,10 +9,10 @@ pub struct Args {}
 
 pub fn run(_: Args) -> anyhow::Result<()> {
     let folder = with_progress(|step| install(step))?;
-    super::print(format!("YoWASP is installed in {}", folder.display()));
+    print(format!("YoWASP is installed in {}", folder.display()));
     for tool in [Tool::YOSYS, Tool::NEXTPNR, Tool::ICEPACK] {
-        super::print(format!("{} will be {}", tool.name, tool.find()?.display()));
+        print(format!("{} will be {}", tool.name, tool.find()?.display()));
     }
-    super::note("note: YoWASP has no programmer; `gatecade doctor` says how to get one");
+    note("note: YoWASP has no programmer; `gatecade doctor` says how to get one");
     Ok(())
 }

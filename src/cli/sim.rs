@@ -6,7 +6,8 @@ use anyhow::ensure;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde_json::json;
 
-use super::{load_design, note, print};
+use super::load::{self, is_same_file};
+use super::output::{note, print};
 use crate::Error;
 use crate::hardware::Frequency;
 use crate::sim::{Engine, Script, VirtualPanel};
@@ -28,8 +29,8 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
     /// The simulator
-    #[arg(long, value_enum, default_value_t)]
-    engine: Engine,
+    #[arg(long, value_enum, default_value = "rust", ignore_case = true)]
+    engine: Simulator,
     /// The design's clock
     #[arg(long, default_value = "25kHz")]
     clock: Frequency,
@@ -38,24 +39,36 @@ pub struct Args {
     json: bool,
 }
 
+/// [`Engine`], apart from it so that the library's types owe nothing to clap.
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Simulator {
+    /// Steps the rust-hdl blocks, and needs no tools
+    Rust,
+    /// Runs the emitted Verilog in Icarus, which also finds unknown values
+    Icarus,
+    /// Compiles the emitted Verilog, which is fast enough for a board's own clock
+    Verilator,
+}
+
 pub fn run(args: Args) -> anyhow::Result<()> {
+    let engine = match args.engine {
+        Simulator::Rust => Engine::Rust,
+        Simulator::Icarus => Engine::Icarus,
+        Simulator::Verilator => Engine::Verilator,
+    };
     let script = Script::load(&args.script)?;
-    let design = load_design(&args.design, args.clock)?;
+    let design = load::design(&args.design, args.clock)?;
     if script.expectations() == 0 {
         note("warning: the script has no `expect`, so it checks nothing");
     }
     let length = script.length(args.clock);
-    if length > MANY_CYCLES && args.engine != Engine::Verilator {
+    if length > MANY_CYCLES && engine != Engine::Verilator {
         note(format_args!("note: this is {length} cycles; `--engine verilator` is much faster"));
     }
 
-    let mut panel = VirtualPanel::unpowered(&design, args.engine, args.seed)?;
+    let mut panel = VirtualPanel::unpowered(&design, engine, args.seed)?;
     if let Some(path) = &args.vcd {
-        let is_input = |input: &std::path::Path| {
-            path.canonicalize()
-                .is_ok_and(|path| input.canonicalize().is_ok_and(|input| input == path))
-        };
-        let overwrites = is_input(&args.script) || is_input(args.design.as_ref());
+        let overwrites = is_same_file(path, &args.script) || is_same_file(path, &args.design);
         ensure!(!overwrites, "`{}` is an input; give `--vcd` another name", path.display());
         panel.write_waveform(path)?;
     }

@@ -2,8 +2,8 @@
 
 use anyhow::ensure;
 
+use super::output::{print, report};
 use super::run::Args;
-use super::{print, report};
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let results = args.prepare(&args.program.load()?).test()?;

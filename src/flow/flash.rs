@@ -10,6 +10,7 @@ use super::step::{Log, shell_words};
 use super::usb::{self, Device};
 use super::{DEFAULT_SEED, generate, recipe};
 use crate::board::{Fpga, Load, Programmer, Programming};
+use crate::tools::setting;
 use crate::{Board, Design, Error, Result};
 
 /// The choices of [`flash`]. Start from the default, and set fields.
@@ -125,7 +126,7 @@ fn choose_programmer(programming: &Programming, wanted: Option<&str>) -> Result<
     let mut tools = programming.tools.iter().copied();
     let Some(wanted) = wanted else {
         // One that its variable names is meant, even if that turns out to be mistyped.
-        let is_named = |it| std::env::var_os(tool(it).variable()).is_some_and(|it| !it.is_empty());
+        let is_named = |it| setting(&tool(it).variable()).is_some();
         let usable = tools.find(|&it| is_named(it) || tool(it).find().is_ok());
         return Ok(usable.unwrap_or(programming.tools[0]));
     };

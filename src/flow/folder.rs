@@ -8,7 +8,7 @@ use crate::{Error, Result};
 
 /// The extensions of every toolchain's bitstreams.
 const BITSTREAMS: [&str; 4] = ["bin", "bit", "sof", "pof"];
-/// Every generated file says this near its top.
+/// Every generated file says this near its top, after a `G` or a `g`.
 const MARK: &str = "enerated by Gatecade";
 
 /// The files named `TOP.*` in a folder.

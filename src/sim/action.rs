@@ -69,7 +69,7 @@ impl Hand {
 
     pub fn plan(&mut self, now: u64, action: Action) {
         self.free_at = self.free_at.max(now);
-        let button = |number: u8| 0x80 << number;
+        let button = Contacts::button_bit;
         match action {
             Action::Press(number) => {
                 self.move_to(self.target | button(number));

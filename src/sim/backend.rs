@@ -1,26 +1,18 @@
-//! What the virtual panel needs of a simulator, and the Rust stepper as one.
+//! What the virtual panel needs of a simulator.
 
-use std::any::Any;
-
-use rust_hdl::prelude::ToBits;
-
-use super::Stepper;
-use crate::design::read_probes;
-use crate::hardware::Game;
-use crate::hardware::cpu::Computer;
-use crate::{Design, Error, Result};
+use super::fault::Blame;
+use crate::{Error, Result};
 
 /// A simulator. All give the same result, cycle for cycle.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Engine {
-    /// Steps the rust-hdl blocks, and needs no tools
+    /// Steps the rust-hdl blocks, and needs no tools.
     #[default]
     Rust,
-    /// Runs the emitted Verilog in Icarus, which also finds unknown values
+    /// Runs the emitted Verilog in Icarus, which also finds unknown values.
     Icarus,
-    /// Compiles the emitted Verilog, which is fast enough for a board's own clock
+    /// Compiles the emitted Verilog, which is fast enough for a board's own clock.
     Verilator,
 }
 
@@ -37,6 +29,11 @@ pub struct Contacts {
 
 impl Contacts {
     pub(super) const RESET_BIT: u16 = 1 << 12;
+
+    /// Buttons count from 1.
+    pub(super) fn button_bit(number: u8) -> u16 {
+        Self { buttons: 1 << (number - 1), ..Self::default() }.pack()
+    }
 
     /// Reset, buttons and switches, from the top down.
     pub(super) fn pack(self) -> u16 {
@@ -84,74 +81,12 @@ pub trait Backend {
         None
     }
 
-    /// The address of the user's own instruction that ran last.
-    fn last_users_address(&self) -> Option<u16> {
-        None
+    /// Whom a fault would be put down to, if the simulator can follow every cycle.
+    fn blame(&self) -> Blame {
+        Blame::default()
     }
 
     fn replay(&self) -> Result<()> {
         Err(Error::Request("only a panel made with `recording` can be replayed".to_owned()))
-    }
-}
-
-pub struct RustBackend {
-    design: Design,
-    stepper: Stepper<dyn Game>,
-    contacts: Contacts,
-    last_users_address: Option<u16>,
-}
-
-impl RustBackend {
-    pub fn new(design: &Design, recording: bool) -> Self {
-        let stepper = Stepper::boxed(design.instantiate(), Some(|game| &mut game.pins().clock));
-        let stepper = if recording { stepper.recording() } else { stepper };
-        Self {
-            design: design.clone(),
-            stepper,
-            contacts: Contacts::default(),
-            last_users_address: None,
-        }
-    }
-}
-
-impl Backend for RustBackend {
-    fn run(&mut self, stretch: Stretch, observe: Observer<'_>) -> Result<()> {
-        if std::mem::replace(&mut self.contacts, stretch.contacts) != stretch.contacts {
-            let pins = self.stepper.pins();
-            pins.reset.next = stretch.contacts.reset;
-            pins.buttons.next = stretch.contacts.buttons.to_bits();
-            pins.switches.next = stretch.contacts.switches.to_bits();
-        }
-        let mut last = None;
-        for cycle in 1..=stretch.cycles {
-            self.stepper.step();
-            let pins = self.stepper.peek().pins();
-            let (leds, segments) = (pins.leds.val().to_u8(), pins.segments.val().to_u8());
-            let lights = Lights { leds, segments, digits: pins.digits.val().to_u8() };
-            let probes = read_probes(&*self.stepper);
-            if self.design.image().is_some_and(|image| image.is_users(probes[0])) {
-                self.last_users_address = Some(probes[0]);
-            }
-            if last.replace(lights) != Some(lights)
-                || stretch.watch_probes
-                || cycle == stretch.cycles
-            {
-                observe(cycle, Sample { lights, probes })?;
-            }
-        }
-        Ok(())
-    }
-
-    fn stacks(&self) -> Option<[Vec<u16>; 2]> {
-        let Computer { cpu, .. } = (&*self.stepper as &dyn Any).downcast_ref()?;
-        Some([cpu.data_stack(), cpu.return_stack()])
-    }
-
-    fn last_users_address(&self) -> Option<u16> {
-        self.last_users_address
-    }
-
-    fn replay(&self) -> Result<()> {
-        self.stepper.replay()
     }
 }

@@ -4,36 +4,13 @@
 //! and the one for the last cycle ends the request. All numbers are hex.
 
 use std::io::{BufRead, BufReader, Write};
-use std::path::Path;
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 
 use super::backend::{Backend, Engine, Lights, Observer, Sample, Stretch};
+use super::scratch::Scratch;
 use crate::design::Probe;
 use crate::tools::Tool;
 use crate::{Error, Result};
-
-/// A folder that is deleted when it is dropped.
-pub struct Scratch(tempfile::TempDir);
-
-impl Scratch {
-    pub fn new() -> Result<Self> {
-        tempfile::tempdir().map(Self).map_err(Error::file("write in", &std::env::temp_dir()))
-    }
-
-    pub fn path(&self) -> &Path {
-        self.0.path()
-    }
-
-    pub fn write(&self, name: &str, text: &str) -> Result<()> {
-        let path = self.path().join(name);
-        std::fs::write(&path, text).map_err(Error::file("write", &path))
-    }
-}
-
-/// Leaves a file `simulation` for `vvp`.
-pub fn compile_with_icarus(scratch: &Scratch, files: &[&str]) -> Result<()> {
-    Tool::IVERILOG.run(scratch.path(), &[&["-o", "simulation"], files].concat()).map(drop)
-}
 
 pub struct ExternalBackend {
     child: Child,
@@ -66,7 +43,7 @@ impl ExternalBackend {
 
 fn icarus(scratch: &Scratch) -> Result<Command> {
     scratch.write("harness.v", include_str!("harness/icarus.v"))?;
-    compile_with_icarus(scratch, &["-s", "_harness", "harness.v", "bench.v", "design.v"])?;
+    scratch.compile_with_icarus(&["-s", "_harness", "harness.v", "bench.v", "design.v"])?;
     let mut command = Command::new(Tool::VVP.find()?);
     command.args(["-n", "simulation"]);
     Ok(command)

@@ -4,10 +4,11 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::action::{Action, Hand};
-use super::backend::{Backend, Contacts, Engine, RustBackend, Stretch};
+use super::backend::{Backend, Contacts, Engine, Stretch};
 use super::external::ExternalBackend;
 use super::eye::{self, Eye};
-use super::run::fault_error;
+use super::fault::fault_error;
+use super::native::RustBackend;
 use super::waveform::Waveform;
 use crate::hardware::Frequency;
 use crate::{Design, Error, Result};
@@ -205,7 +206,7 @@ impl VirtualPanel {
     /// The stack fault that has halted the CPU, with its word and source line.
     pub fn fault(&self) -> Option<Error> {
         let [position, fault, ..] = self.probes;
-        let address = self.backend.last_users_address().unwrap_or(position);
+        let address = self.backend.blame().address(position);
         fault_error(self.design.as_ref()?.image()?, fault, address)
     }
 

@@ -4,7 +4,7 @@ use rust_hdl::prelude::{
     Atom, AtomKind, Block, Logic, Probe, TypeDescriptor, TypeKind, VCDValue, Verilog,
 };
 
-use super::external::{Scratch, compile_with_icarus};
+use super::scratch::Scratch;
 use crate::tools::Tool;
 use crate::{Difference, Result, verilog};
 
@@ -68,7 +68,7 @@ impl Recording {
         scratch.write("design.v", &verilog::connected_modules(&Borrowed(block), "dut")?)?;
         scratch.write("harness.v", &self.harness())?;
         scratch.write("stimulus.txt", &self.stimulus)?;
-        compile_with_icarus(&scratch, &["harness.v", "design.v"])?;
+        scratch.compile_with_icarus(&["harness.v", "design.v"])?;
         let printed = Tool::VVP.run(scratch.path(), &["-n", "simulation"])?;
 
         let (mut cycle, mut actual) = (0, printed.lines());

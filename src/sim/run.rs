@@ -1,11 +1,11 @@
 //! Runs a program to its end on the simulated CPU.
 
 use super::Stepper;
+use super::fault::{Blame, fault_error};
+use crate::Result;
 use crate::hardware::cpu::Computer;
-use crate::hardware::cpu::instruction::{STACK_CELLS, fault_name};
 use crate::hardware::{Frequency, Game};
 use crate::whyp::{Image, Program};
-use crate::{Error, Result};
 
 /// Where a program that does not end is stopped, unless told otherwise.
 pub(crate) const DEFAULT_MAX_CYCLES: u64 = 2_000_000;
@@ -99,13 +99,10 @@ impl<'a> Run<'a> {
         while position(computer) != image.entry {
             computer.step();
         }
-        // Library words are of no help as a place, so errors name the user's last instruction.
-        let mut blamed = image.entry;
+        let mut blame = Blame::default();
         for cycles in 0.. {
             let address = position(computer);
-            if image.is_users(address) {
-                blamed = address;
-            }
+            blame.follow(image, address);
             if address == image.entry + 1 {
                 return Ok(cycles);
             }
@@ -113,8 +110,9 @@ impl<'a> Run<'a> {
                 break;
             }
             computer.step();
-            if let Some(fault) = fault_error(image, computer.cpu.fault.val().to_u16(), blamed) {
-                return Err(fault);
+            let fault = computer.cpu.fault.val().to_u16();
+            if let Some(error) = fault_error(image, fault, blame.address(image.entry)) {
+                return Err(error);
             }
             if let (Some(trace), Some(at)) = (&mut self.trace, image.locate(address)) {
                 let returns = computer.cpu.return_stack();
@@ -132,19 +130,10 @@ impl<'a> Run<'a> {
         let what = format!("stopped after {} cycles, still running", self.max_cycles);
         let help =
             "raise `--max-cycles`, or use `gatecade play` for a program that waits for input";
-        Err(image.error_at(blamed, &what, help))
+        Err(image.error_at(blame.address(image.entry), &what, help))
     }
 }
 
 fn signed(cells: &[u16]) -> String {
     cells.iter().map(|cell| format!("{} ", cell.cast_signed())).collect()
-}
-
-/// The error for a fault's number, unless that is zero.
-pub(super) fn fault_error(image: &Image, number: u16, address: u16) -> Option<Error> {
-    let help = format!(
-        "a board shows E00{number}; look for a word or a loop that takes or leaves a cell \
-         too many (each stack holds {STACK_CELLS})"
-    );
-    Some(image.error_at(address, fault_name(number)?, &help))
 }

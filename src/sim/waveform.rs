@@ -7,10 +7,8 @@ use std::path::{Path, PathBuf};
 use vcd::{IdCode, TimescaleUnit, VarType, Writer};
 
 use super::backend::{Contacts, Sample};
+use crate::design::ports::{CLOCK, CONTACTS, LAMPS};
 use crate::{Design, Error, Result};
-
-const PINS: [(&str, u32); 6] =
-    [("reset", 1), ("buttons", 4), ("switches", 8), ("leds", 8), ("segments", 8), ("digits", 4)];
 
 pub struct Waveform {
     path: PathBuf,
@@ -31,9 +29,10 @@ impl Waveform {
         let mut writer = Writer::new(BufWriter::new(File::create(path)?));
         writer.timescale(1, TimescaleUnit::NS)?;
         writer.add_module(design.top())?;
-        let clock = writer.add_wire(1, "clock")?;
+        let clock = writer.add_wire(1, CLOCK.name)?;
         let probes = design.probes().iter().map(|probe| (probe.name, probe.width));
-        let signals = PINS.into_iter().chain(probes);
+        let pins = CONTACTS.into_iter().chain(LAMPS).map(|port| (port.name, port.width as u32));
+        let signals = pins.chain(probes);
         let signals = signals.map(|(name, width)| Ok((writer.add_wire(width, name)?, width, None)));
         let signals = signals.collect::<io::Result<_>>()?;
         let name = if design.image().is_some() { "word" } else { "state_name" };
@@ -65,10 +64,13 @@ impl Waveform {
             &[contacts.reset.into(), contacts.buttons.into(), contacts.switches.into()],
         )?;
         self.edge(2 * cycle - 1, true)?;
-        self.change(3, &[lights.leds, lights.segments, lights.digits].map(u16::from))?;
-        self.change(PINS.len(), &probes)?;
-        if let (Some((code, last)), Some(name)) =
-            (&mut self.state, self.design.state_name(probes[0]))
+        self.change(CONTACTS.len(), &[lights.leds, lights.segments, lights.digits].map(u16::from))?;
+        let first_probe = CONTACTS.len() + LAMPS.len();
+        let has_moved = self.signals.get(first_probe).is_some_and(|it| it.2 != Some(probes[0]));
+        self.change(first_probe, &probes)?;
+        if has_moved
+            && let Some((code, last)) = &mut self.state
+            && let Some(name) = self.design.state_name(probes[0])
             && *last != name
         {
             // Viewers read a backslash as the start of an escape.

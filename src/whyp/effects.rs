@@ -6,7 +6,7 @@ use super::ir::{Body, Label, Op, WordId};
 use super::sources::Span;
 
 /// Stands for any depth that no stack could hold, and keeps the sums from overflowing.
-const UNBOUNDED: i32 = 1 << 20;
+const UNBOUNDED: i32 = 1_000_000;
 
 /// A word's effect on one stack, on every path, counted from the depth at its entry.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -22,6 +22,12 @@ pub struct Effect {
 impl Effect {
     fn of((taken, left): (i32, i32)) -> Self {
         Self { needs: taken, net: Some(left - taken), peak: (left - taken).max(0) }
+    }
+
+    /// The cells that it works with, unless there is no bound.
+    pub fn depth(self) -> Option<i32> {
+        // A word that takes cells before it recurses peaks a little short of `UNBOUNDED`.
+        (self.peak < UNBOUNDED / 2).then_some(self.needs + self.peak)
     }
 }
 

@@ -1,61 +1,10 @@
-//! Shows a compiled program in terms of its source.
+//! A compiled program as text, word by word.
 
 use super::effects::{Effect, Varies};
 use super::image::Image;
 use super::ir::WordId;
-use super::sources::Span;
-use crate::Error;
-use crate::hardware::cpu::instruction::Instruction;
-
-/// What is known of one ROM address.
-pub struct Location<'a> {
-    pub instruction: Instruction,
-    /// The definition that it was written in.
-    pub word: &'a str,
-    /// `file:line`, or nothing for start-up code.
-    pub place: String,
-    /// The source line before the token, the token, and the rest of the line.
-    pub line: [&'a str; 3],
-}
 
 impl Image {
-    fn name(&self, word: WordId) -> &str {
-        self.module.words.get(word).map_or("(start-up)", |word| &word.name)
-    }
-
-    /// The definition that `address` was written in.
-    pub fn word_at(&self, address: u16) -> &str {
-        self.slots.get(usize::from(address)).map_or("(unused)", |slot| self.name(slot.origin.word))
-    }
-
-    /// Whether `address` holds the user's own code, not the library's or start-up's.
-    pub fn is_users(&self, address: u16) -> bool {
-        self.slots.get(usize::from(address)).is_some_and(|slot| !slot.origin.span.in_library())
-    }
-
-    pub fn locate(&self, address: u16) -> Option<Location<'_>> {
-        let slot = self.slots.get(usize::from(address))?;
-        let (sources, span) = (&self.module.sources, slot.origin.span);
-        let has_source = span != Span::default();
-        Some(Location {
-            instruction: slot.instruction,
-            word: self.name(slot.origin.word),
-            place: if has_source { sources.place(span) } else { String::new() },
-            line: if has_source { sources.split_line(span) } else { [""; 3] },
-        })
-    }
-
-    /// An error that names the word at `address` and shows its line.
-    pub fn error_at(&self, address: u16, what: &str, help: &str) -> Error {
-        let message = format!("{what} in `{}`", self.word_at(address));
-        match self.slots.get(usize::from(address)).map(|slot| slot.origin.span) {
-            Some(span) if span != Span::default() => {
-                self.module.sources.error(span, &message, help)
-            }
-            _ => Error::Design(format!("{message}\n{help}")),
-        }
-    }
-
     /// Each word with its size and stack depths, and its instructions in reading order.
     pub fn listing(&self) -> String {
         let mut addresses: Vec<usize> = (0..self.slots.len()).collect();
@@ -102,9 +51,8 @@ impl Image {
     }
 
     fn heading(&self, word: WordId, size: usize) -> String {
-        let depth = |effect: Result<Effect, Varies>| match effect {
-            Ok(effect) if effect.peak < 1 << 16 => (effect.needs + effect.peak).to_string(),
-            _ => "varies".to_owned(),
+        let depth = |effect: Result<Effect, Varies>| {
+            effect.ok().and_then(Effect::depth).map_or("varies".to_owned(), |n| n.to_string())
         };
         let effects = &self.effects[word];
         let (name, data, returns) = (self.name(word), depth(effects.data), depth(effects.returns));

@@ -32,6 +32,7 @@ mod number;
 mod parser;
 mod program;
 mod schedule;
+mod source_map;
 mod sources;
 mod startup;
 mod step;

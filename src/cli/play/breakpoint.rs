@@ -20,8 +20,9 @@ impl Breakpoint {
         };
         let is_word = |address: &u16| image.word_at(*address).eq_ignore_ascii_case(word);
         let mut addresses: Vec<u16> = users_code(image).filter(is_word).collect();
-        let first = addresses.iter().map(|&address| source_order(image, address)).min().flatten();
-        addresses.retain(|&address| source_order(image, address) == first);
+        let offset = |address: &u16| Some(image.locate(*address)?.offset);
+        let first = addresses.iter().filter_map(offset).min();
+        addresses.retain(|address| offset(address) == first);
         match addresses.first() {
             Some(&address) => Ok(Self { word: image.word_at(address).to_owned(), addresses }),
             None => {
@@ -48,10 +49,4 @@ pub fn words(design: &Design) -> Vec<&str> {
 
 fn users_code(image: &Image) -> impl Iterator<Item = u16> {
     (0..image.rom_words() as u16).filter(|&address| image.is_users(address))
-}
-
-/// The line and column that an instruction came from.
-fn source_order(image: &Image, address: u16) -> Option<(usize, usize)> {
-    let location = image.locate(address)?;
-    Some((location.place.rsplit(':').next()?.parse().ok()?, location.line[0].len()))
 }

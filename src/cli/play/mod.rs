@@ -23,7 +23,10 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, bail};
 
+use super::load;
+use super::output::note;
 use crate::hardware::Frequency;
+use crate::tools::setting;
 use breakpoint::Breakpoint;
 use controls::Controls;
 use guide::Guide;
@@ -64,7 +67,7 @@ struct App {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let design = super::load_design(&args.design, CLOCK)?;
+    let design = load::design(&args.design, CLOCK)?;
     let breakpoint = args.breakpoint.map(|word| Breakpoint::on(&design, &word)).transpose()?;
     if !terminal::is_usable() {
         bail!(
@@ -74,7 +77,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         );
     }
     let seed = args.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000_000);
-    let no_color = args.no_color || std::env::var_os("NO_COLOR").is_some_and(|v| !v.is_empty());
+    let no_color = args.no_color || setting("NO_COLOR").is_some();
     let mut app = App {
         controls: Controls::new(Guide::of(&design, &args.design)),
         machine: Machine::new(design, seed)?,
@@ -90,7 +93,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let played = app.play(&signals);
     let saved = app.machine.finish_recording();
     if let Ok(Some(command)) = &saved {
-        super::note(format_args!("recorded; to replay it: {command}"));
+        note(format_args!("recorded; to replay it: {command}"));
     }
     signals.obey();
     played?;

@@ -5,6 +5,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::{CLOCK, quoted};
+use crate::cli::load::is_same_file;
 use crate::sim::{Action, VirtualPanel};
 use crate::{Error, Result};
 
@@ -19,9 +20,7 @@ impl Recording {
     /// `design` is as the user gave it.
     pub fn create(path: &Path, design: &str, seed: u64) -> Result<Self> {
         let is_program = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("whyp"))
-            || path
-                .canonicalize()
-                .is_ok_and(|a| Path::new(design).canonicalize().is_ok_and(|b| a == b));
+            || is_same_file(path, design);
         if is_program {
             return Err(Error::Request(format!(
                 "`{}` names a program, and a recording would replace it\n\

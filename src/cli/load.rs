@@ -1,0 +1,91 @@
+//! From a command's arguments to the programs, designs, boards and folders that they name.
+
+use std::path::{Path, PathBuf};
+
+use super::output::{note, warn};
+use crate::board::Fpga;
+use crate::flow::{self, folder::Folder};
+use crate::hardware::Frequency;
+use crate::source::stem;
+use crate::whyp::Program;
+use crate::{Board, Design, verilog};
+
+pub fn design(name: &str, clock: Frequency) -> anyhow::Result<Design> {
+    Ok(Design::load(name, clock).inspect(|design| warn(design.warnings()))?)
+}
+
+/// The arguments of every command that takes a program.
+#[derive(clap::Args)]
+pub struct ProgramArgs {
+    /// A WHYP file, or the name of a built-in program
+    program: String,
+    /// Inline, fold and fuse nothing, so that every word runs on the CPU
+    #[arg(long)]
+    no_optimize: bool,
+}
+
+impl ProgramArgs {
+    pub fn load(&self) -> anyhow::Result<Program> {
+        let program = crate::design::find_program(&self.program)?;
+        warn(program.warnings());
+        Ok(if self.no_optimize { program.unoptimized() } else { program })
+    }
+}
+
+/// The arguments of every command that builds.
+#[derive(clap::Args)]
+pub struct TargetArgs {
+    /// A built-in design, or the path of a WHYP program
+    design: String,
+    /// A built-in board, or the path of a board file
+    #[arg(long)]
+    board: String,
+    /// The folder to build in [default: one under build/]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// The placer's seed
+    #[arg(long, value_name = "N", default_value_t = flow::DEFAULT_SEED)]
+    #[arg(value_parser = clap::value_parser!(u32).range(..=i64::from(i32::MAX)))]
+    pub seed: u32,
+}
+
+impl TargetArgs {
+    /// The design, the board, and the folder to build in.
+    pub fn load(&self, clock: Option<Frequency>) -> anyhow::Result<(Design, Board, PathBuf)> {
+        let out = self.out.clone().unwrap_or_else(|| default_folder(&[&self.design, &self.board]));
+        let load = || {
+            let board = board(&self.board, clock)?;
+            anyhow::Ok((design(&self.design, board.clock())?, board))
+        };
+        // A program that no longer compiles must not leave its last bitstream looking current.
+        let (design, board) = load().or_else(|error| {
+            Folder::new(&out, &verilog::identifier(&stem(&self.design))).discard_bitstreams()?;
+            Err(error)
+        })?;
+        if self.seed != flow::DEFAULT_SEED && matches!(board.fpga, Fpga::Vivado { .. }) {
+            note("note: Vivado has no seed, so --seed changes nothing");
+        }
+        Ok((design, board, out))
+    }
+}
+
+pub fn board(name: &str, clock: Option<Frequency>) -> crate::Result<Board> {
+    let board = Board::load(name)?;
+    let Some(clock) = clock.filter(|&clock| clock != board.clock()) else { return Ok(board) };
+    note(format_args!(
+        "note: timed for {clock}, so it will not keep time on the board's own {}",
+        board.clock()
+    ));
+    Ok(board.with_clock(clock))
+}
+
+/// The folder under `build/` for a design and a board, each a name or a path.
+pub fn default_folder(names: &[&str]) -> PathBuf {
+    Path::new("build").join(names.iter().map(|name| stem(name)).collect::<Vec<_>>().join("-"))
+}
+
+/// Whether two paths lead to one file, so that writing the first would lose the second.
+pub fn is_same_file(output: &Path, input: impl AsRef<Path>) -> bool {
+    let input = input.as_ref().canonicalize();
+    output.canonicalize().is_ok_and(|output| input.is_ok_and(|input| input == output))
+}

@@ -1,0 +1,52 @@
+//! Results go to standard output, and everything else to standard error.
+
+use std::io::{self, IsTerminal, Write};
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::{Diagnostic, Error};
+
+pub fn report(error: &Error) {
+    match error {
+        Error::Source(diagnostic) => note(diagnostic),
+        _ => note(format_args!("error: {error}")),
+    }
+}
+
+/// Writes a line to standard error.
+pub fn note(text: impl std::fmt::Display) {
+    // With standard error gone, there is nowhere to say so.
+    let _ = writeln!(io::stderr(), "{text}");
+}
+
+/// Writes a result to standard output, ending its last line if need be.
+pub fn print(text: impl AsRef<str>) {
+    let text = text.as_ref();
+    match writeln!(io::stdout(), "{}", text.strip_suffix('\n').unwrap_or(text)) {
+        Ok(()) => {}
+        // A reader such as `head` has seen enough.
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => std::process::exit(0),
+        Err(error) => {
+            note(format_args!("error: cannot write the result: {error}"));
+            std::process::exit(1)
+        }
+    }
+}
+
+pub fn warn(warnings: &[Diagnostic]) {
+    warnings.iter().for_each(|warning| note(format_args!("{warning}\n")));
+}
+
+/// Lists the steps of `work` on standard error, above a running clock if that is a terminal.
+pub fn with_progress<T>(work: impl FnOnce(&dyn Fn(&str)) -> T) -> T {
+    if !io::stderr().is_terminal() {
+        return work(&|step| note(step));
+    }
+    let style = ProgressStyle::with_template("{spinner} {elapsed}").expect("a valid template");
+    let spinner = ProgressBar::new_spinner().with_style(style);
+    spinner.enable_steady_tick(Duration::from_millis(120));
+    let result = work(&|step| spinner.suspend(|| note(step)));
+    spinner.finish_and_clear();
+    result
+}

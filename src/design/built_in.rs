@@ -1,0 +1,36 @@
+//! The designs that have names.
+
+use std::path::Path;
+
+use crate::whyp::Program;
+use crate::{Error, Result};
+
+/// The built-in designs, each with a summary.
+pub(crate) const BUILT_IN: [(&str, &str); 4] = [
+    ("fifteen", "the die game, with a Moore controller"),
+    ("fifteen-mealy", "the die game, with a Mealy controller"),
+    ("crack-the-code", "guess a four-digit code; a WHYP program on the stack CPU"),
+    ("self-test", "walks every light and echoes every contact, to confirm a board file"),
+];
+
+/// A built-in program by its design's name, or any program by its path.
+pub(crate) fn find_program(name_or_path: &str) -> Result<Program> {
+    let path = Path::new(name_or_path);
+    match name_or_path {
+        "crack-the-code" => Program::parse(
+            "crack_the_code.whyp",
+            include_str!("../../programs/crack_the_code.whyp"),
+        ),
+        "self-test" => {
+            Program::parse("self_test.whyp", include_str!("../../programs/self_test.whyp"))
+        }
+        "fifteen" | "fifteen-mealy" => Err(Error::Request(format!(
+            "`{name_or_path}` has no CPU and no program\nuse `gatecade play` or `gatecade sim`"
+        ))),
+        _ if path.is_file() || path.extension().is_some() => Program::load(path),
+        _ => {
+            let otherwise = ", or the path of a .whyp program";
+            Err(Error::unknown("design", name_or_path, &BUILT_IN.map(|entry| entry.0), otherwise))
+        }
+    }
+}
