@@ -3,14 +3,22 @@ use rust_hdl::prelude::*;
 use super::instruction::Action;
 use crate::hardware::eager::inputs;
 
-/// Works out T's next value. It is combinational.
+/// Works out T's next value.
+///
+/// **Latency:** none; it is combinational. **Reset:** it has no state.
 #[derive(LogicBlock, Default)]
 pub struct Alu {
+    /// What to work out.
     pub action: Signal<In, Action>,
+    /// T.
     pub top: Signal<In, Bits<16>>,
+    /// N.
     pub second: Signal<In, Bits<16>>,
+    /// What the first stage loaded.
     pub operand: Signal<In, Bits<16>>,
+    /// The cell that T addressed a cycle ago.
     pub fetched: Signal<In, Bits<16>>,
+    /// For T, if the action writes it.
     pub result: Signal<Out, Bits<16>>,
     /// With B inverted: T is above the second input, or with a carry in, not below it.
     pub carry: Signal<Out, Bit>,

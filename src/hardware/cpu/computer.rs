@@ -9,6 +9,9 @@ use crate::hardware::eager::Eager;
 use crate::hardware::{Frequency, Game, Panel, Pins};
 
 /// A program's ROM, the CPU and the devices that the program uses, behind the panel.
+///
+/// Its only ports are the [`Pins`]. **Latency:** the program's, and the [`Panel`]'s.
+/// **Reset:** the panel's, which restarts the program and clears the lights.
 #[derive(LogicBlock)]
 pub struct Computer {
     pins: Pins,

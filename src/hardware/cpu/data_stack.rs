@@ -8,19 +8,23 @@ use crate::hardware::eager::{Eager, Register, inputs};
 ///
 /// N is written through to the RAM, one place above the third cell, which is all
 /// that is ever read. So a read never meets a write, and there is no bypass.
+///
+/// **Latency:** one cycle. **Reset:** synchronous; it empties the stack and leaves the cells.
 #[derive(LogicBlock)]
 pub struct DataStack {
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
     /// First stage: the depth moves a cycle ahead of the cells.
     pub grow: Signal<In, Bit>,
-    /// First stage.
+    /// First stage. It outranks `grow`.
     pub shrink: Signal<In, Bit>,
     /// Second stage: N takes T.
     pub save: Signal<In, Bit>,
     /// Second stage: N takes the third cell.
     pub refill: Signal<In, Bit>,
+    /// T.
     pub top: Signal<In, Bits<16>>,
+    /// N. Registered.
     pub second: Signal<Out, Bits<16>>,
     /// Cells on the stack, with T and N, once the second stage is done.
     pub depth: Signal<Out, Bits<7>>,

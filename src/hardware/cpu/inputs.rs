@@ -6,18 +6,26 @@ use super::noise::Noise;
 use crate::hardware::eager::{Eager, Register, inputs};
 use crate::hardware::{Buttons, Comparator, Lsx, Rng};
 
-/// The devices that the CPU reads. `value` follows `port` in the same cycle.
+/// The devices that the CPU reads.
+///
+/// **Latency:** `value` follows `port` in the same cycle, but the clues are those of the
+/// last read. **Reset:** none; the time and the sources of chance run on through it.
 #[derive(LogicBlock)]
 pub struct Inputs {
     pub clock: Signal<In, Clock>,
+    /// The device to read.
     pub port: Signal<In, Port>,
+    /// T, for the shifter and as the guess.
     pub top: Signal<In, Bits<16>>,
+    /// N, as the code.
     pub second: Signal<In, Bits<16>>,
+    /// This and the four below are the [`Panel`](crate::hardware::Panel)'s.
     pub millisecond: Signal<In, Bit>,
     pub buttons: Signal<In, Bits<4>>,
     pub switches: Signal<In, Bits<8>>,
     pub bouncing_buttons: Signal<In, Bits<4>>,
     pub bouncing_switches: Signal<In, Bits<8>>,
+    /// What the device reads, or zero if `port` is none of these.
     pub value: Signal<Out, Bits<16>>,
     keys: Eager<Buttons>,
     lsx: Eager<Lsx>,

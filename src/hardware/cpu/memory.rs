@@ -6,7 +6,7 @@ use rust_hdl::prelude::*;
 use super::instruction::Instruction;
 use crate::hardware::eager::inputs;
 
-/// The program ROM. **Latency:** one cycle.
+/// The program ROM. **Latency:** one cycle. **Reset:** none.
 #[derive(LogicBlock)]
 pub struct Rom {
     pub address: Signal<In, Bits<11>>,
@@ -54,7 +54,7 @@ impl Logic for Rom {
     }
 }
 
-/// `2^N` cells. **Latency:** one cycle.
+/// `2^N` cells, with a port to read and one to write. **Latency:** one cycle. **Reset:** none.
 ///
 /// Never read the cell that is being written. Block RAM leaves that undefined,
 /// and synthesis adds bypass logic unless it can prove that it does not happen.

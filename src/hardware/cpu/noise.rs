@@ -6,10 +6,14 @@ use crate::hardware::eager::{Register, inputs};
 ///
 /// Each cycle of `stir` flips its feedback, so the sequence depends on the exact
 /// timing of every input so far. Reads 16 cycles apart share no bits.
+///
+/// **Latency:** `stir` reaches `value` in two cycles. **Reset:** none.
 #[derive(LogicBlock, Default)]
 pub struct Noise {
     pub clock: Signal<In, Clock>,
+    /// Synchronised, but not debounced.
     pub stir: Signal<In, Bit>,
+    /// The lower half of the state. Registered.
     pub value: Signal<Out, Bits<16>>,
     state: Register<Bits<32>>,
     stirred: Register<Bit>,

@@ -4,17 +4,25 @@ use super::cut::Devices;
 use super::instruction::Port;
 use crate::hardware::eager::{Register, inputs};
 
-/// What the CPU has put on the panel. A port is written in the cycle after `port` names it.
+/// What the CPU has put on the panel.
 ///
 /// A fault outranks every write: the LEDs go out, and the display shows `E00n`.
+///
+/// **Latency:** a device takes T in the cycle after `port` names it, and shows it in the next.
+/// **Reset:** synchronous; it clears the LEDs, the number and the shapes.
 #[derive(LogicBlock)]
 pub struct Outputs {
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
+    /// The device to write.
     pub port: Signal<In, Port>,
+    /// T: the value, or for a shape its digit.
     pub top: Signal<In, Bits<16>>,
+    /// N: a shape's segments.
     pub second: Signal<In, Bits<16>>,
+    /// The CPU's.
     pub fault: Signal<In, Bits<3>>,
+    /// This and the four below are for the [`Panel`](crate::hardware::Panel).
     pub leds: Signal<Out, Bits<8>>,
     pub number: Signal<Out, Bits<16>>,
     pub shaped: Signal<Out, Bits<4>>,

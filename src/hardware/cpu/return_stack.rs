@@ -8,14 +8,21 @@ use crate::hardware::eager::{Eager, Register, inputs};
 ///
 /// R is the RAM's own output register, so it is stale for one cycle after a push
 /// or a pop. The compiler keeps readers out of that cycle.
+///
+/// **Latency:** one cycle for `depth`, two for `top`. **Reset:** synchronous; it empties the stack.
 #[derive(LogicBlock)]
 pub struct ReturnStack {
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
+    /// Puts `value` on top. Never together with `pop`.
     pub push: Signal<In, Bit>,
+    /// Drops the top.
     pub pop: Signal<In, Bit>,
+    /// What to push.
     pub value: Signal<In, Bits<16>>,
+    /// R.
     pub top: Signal<Out, Bits<16>>,
+    /// Cells on the stack.
     pub depth: Signal<Out, Bits<7>>,
     pointer: Register<Bits<7>>,
     cells: Eager<Ram<7>>,

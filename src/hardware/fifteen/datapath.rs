@@ -6,6 +6,9 @@ use crate::hardware::panel::glyphs;
 use crate::hardware::{Frequency, Panel, Pins};
 
 /// Fifteen's datapath and panel: everything but the controller, whose ports these mirror.
+///
+/// **Latency:** one cycle from each of the controller's outputs to its register, and the
+/// [`Panel`]'s beyond that. **Reset:** the panel's; it clears the face, the score and the turns.
 #[derive(LogicBlock)]
 pub struct Datapath {
     pub pins: Pins,

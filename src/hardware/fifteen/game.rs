@@ -8,6 +8,8 @@ use crate::hardware::{Frequency, Game, Pins};
 macro_rules! fifteen {
     ($game:ident, $controller:ty) => {
         /// The whole game around one of the two controllers.
+        ///
+        /// Its only ports are the [`Pins`], and its latency and reset are the [`Datapath`]'s.
         #[derive(LogicBlock)]
         pub struct $game {
             pins: Pins,
