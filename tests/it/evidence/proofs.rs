@@ -104,6 +104,18 @@ fn a_fault_stops_every_store_and_takes_the_panel() {
 }
 
 #[test]
+fn the_guards_catch_every_overflow_and_underflow() {
+    let proof = computer("guards.sv");
+    proof.holds();
+    proof.catches(&[
+        ("no_fault_is_missed", "$cpu", "if (tripped == 3) cause$d = cause$q;"),
+        ("no_fault_is_false", "$cpu", "if (data$depth == 2) cause$d = 1;"),
+        ("data_pointer_is_true", "$cpu$data", "if (depth == 3) pointer$d = 0;"),
+        ("return_pointer_is_true", "$cpu$returns", "if (depth == 3) pointer$d = 0;"),
+    ]);
+}
+
+#[test]
 fn reset_recovers_the_computer_from_any_state() {
     let proof = computer("recovery.sv");
     proof.holds();
