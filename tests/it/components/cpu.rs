@@ -1,4 +1,4 @@
-//! The CPU alone, wired to a ROM as another project would. `whyp::random` tests its arithmetic.
+//! The CPU alone, wired to a ROM as another project would.
 
 use gatecade::hardware::{Cpu, Frequency, Instruction};
 use gatecade::sim::Stepper;

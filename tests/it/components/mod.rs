@@ -3,6 +3,7 @@
 mod code;
 mod contacts;
 mod cpu;
+mod cpu_twin;
 mod display;
 mod fifteen;
 pub mod models;
