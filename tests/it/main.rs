@@ -1,5 +1,6 @@
 //! The integration tests, in one binary so that they link once.
 
+mod caps;
 mod components;
 mod crack_the_code;
 mod designs;
@@ -7,6 +8,7 @@ mod diagram;
 mod evidence;
 mod fifteen;
 mod flow;
+mod layers;
 mod play;
 mod scripts;
 mod whyp;

@@ -7,8 +7,10 @@ use gatecade::hardware::Frequency;
 use gatecade::sim::{Engine, Script, VirtualPanel};
 use gatecade::{Design, Error};
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
+use proptest::test_runner::TestRunner;
 use serde_json::{Value, json};
+
+use crate::caps::{capped, seeded};
 
 const EXAMPLES: [(&str, &str); 4] = [
     ("fifteen", "examples/scripts/fifteen.txt"),
@@ -196,17 +198,38 @@ fn a_display_that_would_ghost_is_an_error() {
     }
 }
 
-proptest! {
-    #![proptest_config(Config { cases: 2000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
-
-    #[test]
-    fn any_bytes_give_a_script_or_a_located_error(
-        bytes in prop_oneof![
-            any::<Vec<u8>>(),
-            "((press|wait|expect|display|leds|seed|switches|1e400|nan|ms|s|cycles|[0-9]{1,22}|[\"#.?\u{FEFF}\u{B5}\r\n]|\\PC) ?){0,8}"
-                .prop_map(String::into_bytes),
-        ]
-    ) {
+fn try_scripts(seed: u64, cases: u32) {
+    let word = "press|wait|expect|display|leds|seed|switches|1e400|nan|ms|s|cycles|[0-9]{1,22}";
+    let soup = format!("(({word}|[\"#.?\u{FEFF}\u{B5}\r\n]|\\PC) ?){{0,8}}");
+    let soup = proptest::string::string_regex(&soup).unwrap().prop_map(String::into_bytes);
+    let scripts = prop_oneof![any::<Vec<u8>>(), soup];
+    let verdict = TestRunner::new(seeded(seed, cases)).run(&scripts, |bytes| {
         prop_assert!(matches!(Script::parse("any", bytes), Ok(_) | Err(Error::Source(_))));
-    }
+        Ok(())
+    });
+    verdict.unwrap();
+}
+
+#[test]
+fn any_bytes_give_a_script_or_a_located_error() {
+    capped(60, || try_scripts(1, 2000));
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn long_any_bytes_give_a_script_or_a_located_error() {
+    capped(1200, || try_scripts(2, 200_000));
+}
+
+#[test]
+fn the_largest_scripts_of_each_shape_are_read() {
+    let fill = |piece: &str| piece.repeat(1_000_000 / piece.len());
+    capped(60, || {
+        for script in [fill("reset\n"), fill("\n"), fill("#"), fill("expect display 1234\n")] {
+            Script::parse("long", script).unwrap();
+        }
+        for script in [fill("x"), fill("press "), format!("expect display {}", fill("8."))] {
+            assert!(Script::parse("long", script).unwrap_err().to_string().len() < 4000);
+        }
+    });
 }

@@ -2,9 +2,10 @@
 
 use gatecade::{Board, Design, Error, hardware::Frequency};
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
+use proptest::test_runner::TestRunner;
 
 use super::{BOARDS, assert_contains, board_file, edited};
+use crate::caps::{capped, seeded};
 
 #[test]
 fn each_mistake_is_named_at_its_line() {
@@ -107,34 +108,61 @@ fn damaged_file() -> impl Strategy<Value = Vec<u8>> {
     })
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 3000,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
-
-    #[test]
-    fn any_bytes_give_a_board_or_a_located_error(
-        bytes in prop_oneof![1 => any::<Vec<u8>>(), 4 => damaged_file()]
-    ) {
+fn try_files(seed: u64, cases: u32) {
+    let files = prop_oneof![1 => any::<Vec<u8>>(), 4 => damaged_file()];
+    let verdict = TestRunner::new(seeded(seed, cases)).run(&files, |bytes| {
         match Board::parse("any", &bytes) {
             Ok(board) => {
                 let design = Design::load("fifteen", board.clock()).unwrap();
                 prop_assert!(board.verilog(&design).unwrap().contains("input wire clock"));
             }
-            Err(Error::Source(error)) => prop_assert!((1..=bytes.len() + 1).contains(&error.line())),
+            Err(Error::Source(error)) => {
+                prop_assert!((1..=bytes.len() + 1).contains(&error.line()))
+            }
             Err(other) => prop_assert!(false, "not located: {other}"),
         }
-    }
+        Ok(())
+    });
+    verdict.unwrap();
+}
+
+#[test]
+fn any_bytes_give_a_board_or_a_located_error() {
+    capped(120, || try_files(1, 3000));
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn long_any_bytes_give_a_board_or_a_located_error() {
+    capped(1200, || try_files(2, 30_000));
 }
 
 #[test]
 fn huge_and_deep_files_are_errors() {
     let deep = format!("version = 1\na = {}", "[".repeat(500_000));
     let dotted = format!("version = 1\n{}a = 1", "a.".repeat(400_000));
-    for file in [deep, dotted, "#".repeat(2 << 20)] {
-        assert!(matches!(Board::parse("any", file), Err(Error::Source(_))));
-    }
+    capped(60, || {
+        for file in [deep, dotted, "#".repeat(2 << 20)] {
+            assert!(matches!(Board::parse("any", file), Err(Error::Source(_))));
+        }
+    });
+}
+
+#[test]
+fn the_longest_lists_of_pins_and_settings_are_read() {
+    let pins: String = (1000..90_000).map(|number| format!("\"Z{number}\",")).collect();
+    let settings: String = (0..70_000).map(|number| format!("S{number} = 1\n")).collect();
+    let files = [
+        edited("alchitry-cu-v2", "low = [", &format!("low = [{pins}")),
+        edited("basys3", "[settings]\n", &format!("[settings]\n{settings}")),
+    ];
+    capped(60, || {
+        for file in files {
+            let board = Board::parse("long", file).unwrap();
+            let design = Design::load("fifteen", board.clock()).unwrap();
+            let folder = tempfile::tempdir().unwrap();
+            let written = gatecade::flow::generate(&design, &board, folder.path()).unwrap();
+            assert!(std::fs::read_to_string(&written[1]).unwrap().lines().count() > 70_000);
+        }
+    });
 }

@@ -20,7 +20,6 @@ use gatecade::Design;
 use gatecade::hardware::Frequency;
 use gatecade::sim::{Run, VirtualPanel};
 use gatecade::whyp::Program;
-use proptest::test_runner::{Config, RngSeed};
 
 fn parse(source: &str) -> Program {
     Program::parse("test.whyp", source).unwrap_or_else(|error| panic!("{error}"))
@@ -63,8 +62,4 @@ fn on_panel(program: &Program) -> VirtualPanel {
 
 fn wait(panel: &mut VirtualPanel, milliseconds: u64) {
     panel.wait(Duration::from_millis(milliseconds)).unwrap();
-}
-
-fn seeded(seed: u64, cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(seed), failure_persistence: None, ..Config::default() }
 }

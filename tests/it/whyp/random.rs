@@ -7,7 +7,8 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, TestCaseResult, TestRunner};
 
-use super::{both_ways, design, generator, parse, reference, seeded, wait};
+use super::{both_ways, design, generator, parse, reference, wait};
+use crate::caps::seeded;
 
 /// Calls `check` with random programs and the stacks that they should leave.
 fn for_programs(seed: u64, cases: u32, check: impl Fn(&str, &[u16]) -> TestCaseResult) {

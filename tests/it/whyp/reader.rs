@@ -11,7 +11,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{TestCaseResult, TestRunner};
 
-use super::seeded;
+use crate::caps::{capped, seeded};
 
 const GAME: &str = include_str!("../../../programs/reaction.whyp");
 
@@ -59,19 +59,19 @@ fn try_sources(seed: u64, cases: u32) {
 
 #[test]
 fn any_bytes_give_a_program_or_a_located_error() {
-    try_sources(1, 2000);
+    capped(60, || try_sources(1, 2000));
 }
 
 #[test]
 #[ignore = "takes minutes"]
 fn long_any_bytes_give_a_program_or_a_located_error() {
-    try_sources(2, 100_000);
+    capped(1200, || try_sources(2, 100_000));
 }
 
 #[test]
 fn the_largest_sources_of_each_shape_end() {
     let fill = |piece: &str| piece.repeat(1_000_000 / piece.len());
-    for source in [
+    let sources = [
         format!(": X 1 ; {} : MAIN X ;", fill(": X X X ; ")),
         format!(": X ; {} : MAIN X ;", fill(": X X 1 DROP ; ")),
         format!(": MAIN 0 {} ;", fill("DUP IF 1+ THEN ")),
@@ -81,9 +81,10 @@ fn the_largest_sources_of_each_shape_end() {
         fill("T{ -> }T "),
         fill("x"),
         fill("1 ") + "OOPS",
-    ] {
-        compiles_or_points_at_a_place(source.as_bytes()).unwrap();
-    }
+    ];
+    capped(120, || {
+        sources.iter().for_each(|source| compiles_or_points_at_a_place(source.as_bytes()).unwrap());
+    });
 }
 
 #[test]
