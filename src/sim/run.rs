@@ -2,13 +2,15 @@
 
 use super::Stepper;
 use super::fault::{Blame, fault_error};
-use crate::Result;
 use crate::hardware::cpu::Computer;
 use crate::hardware::{Frequency, Game};
 use crate::whyp::{Image, Program};
+use crate::{Error, Result};
 
 /// Where a program that does not end is stopped, unless told otherwise.
 pub(crate) const DEFAULT_MAX_CYCLES: u64 = 2_000_000;
+/// Several times what the reset and the filling of a whole memory take, unoptimised.
+const LONGEST_START_UP: u64 = 200_000;
 
 /// What `MAIN` left behind.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
@@ -97,6 +99,11 @@ impl<'a> Run<'a> {
     fn follow(&mut self, image: &Image, computer: &mut Stepper<Computer>) -> Result<u64> {
         let position = |computer: &Computer| computer.cpu.position.val().to_u16();
         while position(computer) != image.entry {
+            if computer.cycle() == LONGEST_START_UP {
+                let message = "the CPU never finished starting up\nif you have changed the \
+                               hardware or the compiler, look there; if not, report the program";
+                return Err(Error::Design(message.to_owned()));
+            }
             computer.step();
         }
         let mut blame = Blame::default();

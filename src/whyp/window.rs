@@ -172,10 +172,7 @@ impl Window {
         // Inputs are read in the first stage, where T lags by one instruction.
         let settle = self.instruction().filter(|word| !word.action.save || word.push)?;
         match port {
-            Port::Clues if self.stack == [N, T] => {
-                Some(vec![settle, named, instruction(named, &[N, T, OPERAND])?])
-            }
-            Port::Clues => None,
+            Port::Clues => Some(vec![settle, named, instruction(named, &[N, T, OPERAND])?]),
             _ => Some(vec![settle, instruction(named, &[N, OPERAND])?]),
         }
     }
