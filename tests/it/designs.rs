@@ -1,7 +1,7 @@
 //! Designs and blocks as Verilog: names, ports and repeatability.
 
 use gatecade::hardware::Frequency;
-use gatecade::sim::{Engine, Run, Script, VirtualPanel};
+use gatecade::sim::{Engine, Script, VirtualPanel};
 use gatecade::whyp::Program;
 use gatecade::{Design, verilog};
 use rust_hdl::prelude::*;
@@ -79,22 +79,4 @@ fn clock_rates_are_read_as_people_write_them() {
         let error = text.parse::<Frequency>().unwrap_err().to_string();
         assert!(error.contains("25 kHz to 250 MHz"), "{error}");
     }
-}
-
-/// A lost optimisation gives right answers, so only these counts show it.
-#[test]
-fn the_optimiser_keeps_its_gains() {
-    let manual = include_str!("../../docs/benchmarks.md").replace(',', "");
-    for (name, result, words) in [("fib", 610, 14), ("gcd", 906, 25), ("sieve", 54, 49)] {
-        let program = Program::load(format!("benches/programs/{name}.whyp")).unwrap();
-        let outcome = Run::new(&program).finish().unwrap();
-        assert_eq!((outcome.stack, outcome.rom_words), (vec![result], words));
-        assert!(manual.contains(&format!("| `{name}` | {} |", outcome.cycles)), "{name}");
-    }
-    let game = Program::load("programs/crack_the_code.whyp").unwrap();
-    let listing = game.listing("100MHz".parse().unwrap()).unwrap();
-    assert_eq!(
-        listing.lines().last(),
-        Some("187 ROM words, 4 cells of memory, data stack 6 deep, return stack 3 deep")
-    );
 }

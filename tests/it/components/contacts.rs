@@ -101,6 +101,19 @@ fn contacts_that_bounce_together_change_once_together_and_in_time() {
 }
 
 #[test]
+fn a_clean_edge_counts_on_the_fourth_tick_however_long_the_contacts_have_rested() {
+    let (mut contacts, mut level) = (Contacts::new(), 0);
+    for rest in 0..80 {
+        contacts.hold(level, rest);
+        level ^= 1;
+        let due = contacts.cycle.next_multiple_of(16) + 3 * 16 + 1;
+        contacts.hold(level, due - contacts.cycle);
+        assert_eq!(std::mem::take(&mut contacts.changes), [(due, level)], "after {rest}");
+    }
+    holds_on_verilog(contacts.block);
+}
+
+#[test]
 fn no_train_of_glitches_counts_even_in_step_with_the_tick() {
     let mut contacts = Contacts::new();
     for period in [5, 8, 15, 16, 17, 32] {
@@ -148,7 +161,7 @@ fn pull_downs_read_pins_that_hold_their_charge_at_a_fair_rate() {
         let period = steady[0] + steady[1];
         assert!(steady.chunks(2).all(|pair| pair == &steady[..2]));
         assert!(!period.is_multiple_of(2) && !period.is_multiple_of(3), "{period} at {clock}");
-        assert!(steady[0].min(steady[1]) * 100 >= megahertz, "a pin needs 10 ns to drain");
+        assert_eq!(steady[0].min(steady[1]), megahertz.div_ceil(100), "a pin drains for 10 ns");
         holds_on_verilog(pulls);
     }
 }

@@ -7,15 +7,20 @@ use gatecade::whyp::Program;
 use super::{bench, holds_on_verilog};
 
 /// Resets the CPU, and runs `source` from a ROM with one cycle of latency.
-fn run(cpu: &mut Stepper<Cpu>, source: &str, cycles: u64) {
+/// Returns the address of the word that was in the first stage when it faulted, if it did.
+fn run(cpu: &mut Stepper<Cpu>, source: &str, cycles: u64) -> Option<usize> {
     let rom = Program::parse("test.whyp", source).unwrap().rom(Frequency::MIN).unwrap();
+    let (mut running, mut culprit) = (0, None);
     for cycle in 0..cycles {
         cpu.reset.next = cycle < 2;
         cpu.settle();
         let address = cpu.address.val().index();
         cpu.step();
         cpu.word.next = rom[address].into();
+        culprit = culprit.or(cpu.fault.val().any().then_some(running));
+        running = address;
     }
+    culprit
 }
 
 #[test]
@@ -28,7 +33,8 @@ fn the_cpu_runs_from_an_outside_rom_and_recovers_from_each_fault() {
         (": MAIN BEGIN R>DROP AGAIN ;", 3),
         (": MAIN RECURSE ;", 4),
     ] {
-        run(&mut cpu, source, 400);
+        let culprit = run(&mut cpu, source, 400);
+        assert_eq!(Some(cpu.position.val().index()), culprit, "{source}");
         assert_eq!(cpu.fault.val(), fault, "{source}");
         assert_eq!(cpu.address.val(), 0);
 

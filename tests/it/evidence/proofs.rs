@@ -116,6 +116,20 @@ fn the_guards_catch_every_overflow_and_underflow() {
 }
 
 #[test]
+fn no_cell_is_read_while_it_is_written() {
+    let shallowest = Program::parse("idle.whyp", ": MAIN ;").unwrap();
+    let shallowest = Design::from_program("idle", &shallowest, Frequency::MIN).unwrap();
+    about("memories.sv", &shallowest).holds();
+    let proof = computer("memories.sv");
+    proof.holds();
+    proof.catches(&[
+        ("memory_is_apart", "$cpu", "memory$read_address = t$q | 1;"),
+        ("data_stack_is_apart", "$cpu$data", "cells$write_address = depth;"),
+        ("return_stack_is_apart", "$cpu$returns", "cells$read_address = moved;"),
+    ]);
+}
+
+#[test]
 fn reset_recovers_the_computer_from_any_state() {
     let proof = computer("recovery.sv");
     proof.holds();

@@ -31,6 +31,7 @@ fn each_mistake_is_named_at_its_line() {
         (cu, "\"E12\"", "\"d1\"", "both `buttons[1]` (line 19) and `leds[0]`"),
         (cu, "\"J11\"", "\"PIN_P7\"", "both `clock` (line 11) and `held.low`"),
         ("alchitry-cu", "\"J12\"", "\"P7\"", "both `clock` (line 6) and `buttons[0]`"),
+        ("de2-27mhz", "\"C4\"", "\"D13\"", "and `held.high`"),
         ("alchitry-cu", "bsp-alchitry-cu", "bsp-other", "unknown support crate"),
         (cu, "[buttons]", "[buttons]\npull = \"down\"", "no pull-downs"),
         (cu, "[leds]", "[leds]\npull = \"up\"", "an output has no pull"),

@@ -7,6 +7,7 @@ mod build;
 mod flash;
 mod generate;
 mod toolbox;
+mod top_module;
 mod vendors;
 
 use std::fs;

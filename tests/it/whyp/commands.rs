@@ -113,6 +113,7 @@ fn a_missing_file_is_a_failure_and_a_bad_flag_is_wrong_usage() {
         ("run absent.whyp", 1, "absent.whyp"),
         ("compile .", 1, "`.`"),
         ("test a.whyp", 1, "a.whyp:1:9"),
+        ("run a.whyp", 1, "cannot read `absent.whyp`"),
         ("run a.whyp --max-cycles many", 2, "--max-cycles"),
         ("compile", 2, "PROGRAM"),
     ] {

@@ -1,9 +1,9 @@
 //! Stack faults: named by the simulator, and shown on the panel until reset.
 
-use gatecade::sim::Run;
+use gatecade::sim::{Engine, Run, VirtualPanel};
 
 use super::meanings::PURE_WORDS;
-use super::{both_ways, on_panel, wait};
+use super::{both_ways, design, on_panel, parse, wait};
 
 /// The fault's number and name, and a word that causes it after the panel has been written.
 const FAULTS: [(u8, &str, &str); 6] = [
@@ -52,6 +52,24 @@ fn every_word_faults_when_it_lacks_a_cell() {
 }
 
 #[test]
+fn an_operation_that_changes_nothing_still_needs_its_cell() {
+    for program in both_ways(": MAIN SW@ 0= IF 0 + THEN ;") {
+        let error = Run::new(&program).finish().unwrap_err().to_string();
+        assert!(error.contains("data stack underflow"), "{error}");
+    }
+}
+
+/// Only the Rust engine knows which of the user's instructions ran last.
+#[test]
+fn a_fault_in_the_start_up_code_shows_no_line_of_the_library() {
+    let restarts = design(&parse("VARIABLE V 5 V ! : MAIN V @ 0 >R ;"));
+    let mut panel = VirtualPanel::on(&restarts, Engine::Icarus, 1).unwrap();
+    wait(&mut panel, 50);
+    let error = panel.fault().unwrap().to_string();
+    assert!(error.starts_with("data stack overflow in `(start-up)`\n"), "{error}");
+}
+
+#[test]
 fn the_panel_shows_the_fault_until_reset() {
     for (number, _, word) in FAULTS {
         let main = "$1234 DIG! $FF LD! BEGIN BTN? UNTIL  $40 2 SEG! FLASH BAD  $5678 DIG!";
@@ -65,6 +83,14 @@ fn the_panel_shows_the_fault_until_reset() {
             assert_eq!((panel.display(), panel.leds()), ("1234".to_owned(), 0xFF), "{word}");
         }
     }
+}
+
+#[test]
+fn a_fault_replaces_every_shape() {
+    let shapes = "1 1 SEG! 1 2 SEG! 1 3 SEG! 1 4 SEG!";
+    let mut panel = on_panel(&parse(&format!(": MAIN {shapes} BEGIN 1 AGAIN ;")));
+    wait(&mut panel, 10);
+    assert_eq!(panel.display(), "E002");
 }
 
 #[test]
@@ -88,8 +114,8 @@ fn no_wrong_value_reaches_the_leds_even_for_a_cycle() {
 #[test]
 fn a_fault_is_the_same_on_the_verilog() {
     for (number, _, word) in FAULTS {
-        let design = super::design(&super::parse(&format!("{word} : MAIN $FF LD! BAD ;")));
-        let mut panel = gatecade::sim::VirtualPanel::recording(&design, 1).unwrap();
+        let design = design(&parse(&format!("{word} : MAIN $FF LD! BAD ;")));
+        let mut panel = VirtualPanel::recording(&design, 1).unwrap();
         wait(&mut panel, 20);
         assert_eq!(panel.display(), format!("E00{number}"));
         panel.replay().unwrap();

@@ -1,9 +1,9 @@
 //! The stacks, the ROM and the memory hold what the manual promises, and no more.
 
 use gatecade::hardware::Frequency;
-use gatecade::sim::Run;
+use gatecade::sim::{Run, VirtualPanel};
 
-use super::{assert_leaves, both_ways, on_panel, parse, refusal, wait};
+use super::{assert_leaves, both_ways, design, on_panel, parse, refusal, wait};
 
 #[test]
 fn the_data_stack_holds_127_cells() {
@@ -85,6 +85,25 @@ fn memory_has_its_first_values_again_after_every_reset() {
             panel.reset().unwrap();
         }
     }
+}
+
+/// Recorded scripts count their cycles from the end of this wait, so it must never change.
+#[test]
+fn the_virtual_panel_waits_until_memory_is_filled() {
+    for (cells, cycles) in [(0, 1258), (3, 1638), (1024, 22_058)] {
+        let source = format!("{cells} ALLOT : MAIN 0 @ 0 AND $AA OR LD! ;");
+        let mut panel = VirtualPanel::new(&design(&parse(&source)), 1).unwrap();
+        assert_eq!((panel.cycle(), panel.leds()), (cycles, 0xAA));
+        panel.reset().unwrap();
+        assert_eq!(panel.leds(), 0xAA);
+    }
+}
+
+#[test]
+fn compile_time_code_may_stack_65536_cells() {
+    let source = |cells: usize| format!("{} CELLS : MAIN ;", "0 ".repeat(cells));
+    assert_leaves(&source(65_536), &[]);
+    assert!(refusal(&source(65_537)).contains("overflows a stack"));
 }
 
 #[test]

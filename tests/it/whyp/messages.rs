@@ -1,8 +1,9 @@
 //! Snapshots of every error and warning. Review changes with `cargo insta review`.
 
+use gatecade::hardware::Frequency;
 use gatecade::sim::Run;
 
-use super::{parse, refusal};
+use super::{assert_leaves, parse, refusal};
 
 fn report(sources: &[&str], message: impl Fn(&str) -> String) -> String {
     Vec::from_iter(sources.iter().map(|source| message(source))).join("\n\n")
@@ -37,6 +38,10 @@ fn unknown_words_and_numbers() {
 fn unmatched_and_unclosed() {
     let sources = [
         ": MAIN 1 IF 2 ;",
+        ": MAIN BEGIN ;",
+        ": MAIN BEGIN 1 WHILE AGAIN ;",
+        ": MAIN 3 0 DO ;",
+        ": MAIN 1 CASE ;",
         ": MAIN 2 THEN ;",
         ": MAIN BEGIN 1 IF AGAIN THEN ;",
         ": MAIN BEGIN REPEAT ;",
@@ -67,6 +72,7 @@ fn whole_programs() {
         "",
         "5 CONSTANT MAIN",
         ": MAIN 1 + ;",
+        ": MAIN 1 2 + + 3 4 ;",
         ": ADD + ;\n: MAIN 1 ADD ;",
         ": MAIN 5 , ;",
         ": MAIN CREATE ;",
@@ -98,9 +104,11 @@ fn likely_mistakes() {
         ": ADD ( a b -- ) + ;",
         ": PEEK ( -- ) DUP DROP ;",
         ": DOWN ( n -- ) DUP IF 1- RECURSE THEN ;",
+        ": FACTORIAL ( n -- ) DUP 1 > IF DUP 1- RECURSE * THEN ;",
         ": MAYBE IF 1 THEN ;",
         ": GROW 5 0 DO I LOOP ;",
-        ": KEEP >R ;",
+        ": KEEP >R ;  : INNOCENT 1 KEEP ;",
+        ": INDEX I ;",
         ": FIND 5 0 DO I 3 = IF EXIT THEN LOOP ;",
     ];
     insta::assert_snapshot!(report(&sources, warnings));
@@ -111,6 +119,8 @@ fn sound_words_draw_no_warning() {
     for source in [
         ": A ( a b -- sum ) + ;  : B ( x -- x ) ;  : C ( adds one ) 1+ ;",
         ": A ( n -- n true | false ) DUP IF TRUE THEN ;",
+        ": A ( n -- a | b ) 1+ ;  : B ( -- 1..3 ) 1 2 3 ;  : C ( i*x -- ) 2DROP ;",
+        ": A ( a n -- a n ) DUP IF SWAP >R RECURSE R> SWAP THEN ;",
         ": A ( n -- d ) S>D ;  : B ( a b c d -- d ) NIP NIP NIP ;",
         ": A ( n -- n! ) DUP 1 > IF DUP 1- RECURSE * THEN ;",
         ": A ( n -- ) ?DUP IF LD! THEN ;",
@@ -124,12 +134,28 @@ fn sound_words_draw_no_warning() {
 }
 
 #[test]
+fn an_underflow_on_every_path_is_an_error() {
+    for body in [
+        "SW@ IF 1 ELSE 2 THEN +",
+        "SW@ IF DROP 1 ELSE 1+ THEN",
+        "SW@ CASE 1 OF 5 ENDOF 2 OF 6 ENDOF 7 SWAP ENDCASE +",
+        "BEGIN SW@ UNTIL DROP",
+    ] {
+        assert!(refusal(&format!(": MAIN {body} ;")).contains("stack underflow"), "{body}");
+    }
+}
+
+#[test]
 fn an_underflow_that_is_not_certain_compiles() {
-    super::assert_leaves(": MAIN SW@ IF DROP THEN 1 ;", &[1]);
-    super::assert_leaves(": MAIN 3 0 DO I LOOP + + ;", &[3]);
-    super::assert_leaves(": MAIN 0 0 ?DO DROP LOOP ;", &[]);
-    super::assert_leaves(": UNUSED DROP ; : MAIN 1 ?DUP + EXIT + ;", &[2]);
-    super::assert_leaves(": MAIN 0 BEGIN DUP 1+ DUP 2 = UNTIL + + ;", &[3]);
+    assert_leaves(": MAIN SW@ IF DROP THEN 1 ;", &[1]);
+    assert_leaves(": MAIN SW@ IF DROP 1 THEN ;", &[]);
+    assert_leaves(": MAIN SW@ 0= IF ELSE DROP 1 THEN ;", &[]);
+    assert_leaves(": MAIN SW@ DROP SW@ IF 1 THEN ;", &[]);
+    parse(": MAIN BEGIN SW@ IF DROP EXIT THEN AGAIN ;").rom(Frequency::MIN).unwrap();
+    assert_leaves(": MAIN 3 0 DO I LOOP + + ;", &[3]);
+    assert_leaves(": MAIN 0 0 ?DO DROP LOOP ;", &[]);
+    assert_leaves(": UNUSED DROP ; : MAIN 1 ?DUP + EXIT + ;", &[2]);
+    assert_leaves(": MAIN 0 BEGIN DUP 1+ DUP 2 = UNTIL + + ;", &[3]);
 }
 
 #[test]

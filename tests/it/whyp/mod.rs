@@ -1,5 +1,6 @@
 //! The WHYP compiler and the CPU, tested together from source text.
 
+mod chance;
 mod commands;
 mod docs;
 mod faults;
@@ -7,7 +8,9 @@ mod generator;
 mod limits;
 mod meanings;
 mod messages;
+mod optimiser;
 mod panel_words;
+mod phrases;
 mod programs;
 mod random;
 mod reader;

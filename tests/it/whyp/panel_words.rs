@@ -1,13 +1,11 @@
 //! The words that read and write the panel.
 
-use std::collections::HashSet;
-
 use gatecade::Design;
 use gatecade::hardware::Frequency;
 use gatecade::sim::{Contacts, Run, VirtualPanel};
 
 use super::{assert_leaves, both_ways, design, on_panel, parse, wait};
-use crate::components::models::{codes, glyph};
+use crate::components::models::glyph;
 
 #[test]
 fn switches_and_buttons_reach_the_program() {
@@ -37,7 +35,9 @@ fn the_display_words_combine_as_the_manual_says() {
         ("FLASH $ABCD DIG!", [a, b, c, d]),
         ("1 1 SEG! 2 2 SEG! $84 3 SEG! $FF08 4 SEG!", [1, 2, 0x84, 8]),
         ("$40 2 SEG!", [0, 0x40, 0, 0]),
+        ("$ABCD DIG! $40 1 SEG!", [0x40, b, c, d]),
         ("$ABCD DIG! $40 2 SEG!", [a, 0x40, c, d]),
+        ("$ABCD DIG! $40 3 SEG!", [a, b, 0x40, d]),
         ("$ABCD DIG! FLASH $40 4 SEG!", [a, b, c, 0x40]),
         ("$40 2 SEG! $ABCD DIG!", [a, b, c, d]),
         ("$ABCD DIG! 0 0 SEG! 0 5 SEG! 0 $101 SEG!", [a, b, c, d]),
@@ -48,6 +48,23 @@ fn the_display_words_combine_as_the_manual_says() {
             assert_eq!((panel.segments(), panel.leds()), (expected, 0xA5), "{words}");
         }
     }
+}
+
+#[test]
+fn reset_clears_what_a_program_has_shown() {
+    for (words, cleared) in [("$1234 DIG! FLASH", [glyph(0); 4]), ("$1234 DIG! 8 4 SEG!", [0; 4])] {
+        let mut panel = on_panel(&parse(&format!(": MAIN BEGIN BTN? UNTIL $FF LD! {words} ;")));
+        panel.press(1).unwrap();
+        assert_eq!(panel.leds(), 0xFF);
+        panel.reset().unwrap();
+        assert_eq!((panel.segments(), panel.leds()), (cleared, 0), "{words}");
+    }
+}
+
+#[test]
+fn comp_judges_the_cells_that_are_there_now() {
+    let source = ": MAIN $1248 $8421 COMP  $1248 $1111 COMP  NIP $1248 SHIFT1 SHIFT4 ;";
+    assert_leaves(source, &[0x1248, 0x8421, 0x0F, 0x1248, 0x87, 0x2241]);
 }
 
 /// The cycles from LED 0 to LED 1 with `n MS` between.
@@ -109,55 +126,6 @@ fn the_millisecond_counter_keeps_time_with_ms() {
         let stack = Run::new(&program).finish().unwrap().stack;
         assert!(matches!(stack[..], [200 | 201]), "{stack:?}");
     }
-}
-
-/// Pearson's statistic for `draws` of `expression`, which gives 0 to `bins` - 1.
-fn chi_squared(expression: &str, bins: u16, draws: u16) -> f64 {
-    let source = format!(
-        "CREATE T {bins} ALLOT
-         : MAIN {draws} FOR 1 {expression} T + +! NEXT  {bins} 0 DO T I + @ LOOP ;"
-    );
-    let counts = Run::new(&parse(&source)).finish().unwrap().stack;
-    assert_eq!(counts.iter().sum::<u16>(), draws, "{expression} left its range");
-    let even = f64::from(draws) / f64::from(bins);
-    counts.into_iter().map(|count| (f64::from(count) - even).powi(2) / even).sum()
-}
-
-#[test]
-fn random_is_even() {
-    // Each bound is the statistic that chance exceeds once in a thousand times.
-    for (expression, bins, bound) in [
-        ("6 RANDOM", 6, 20.5),
-        ("10 RANDOM", 10, 27.9),
-        ("3 RANDOM DUP 2* + 3 RANDOM +", 9, 26.1),
-        // A remainder would make the first third twice as likely as each of the others.
-        ("$C000 RANDOM DUP $4000 U>= SWAP $8000 U>= + NEGATE", 3, 13.8),
-    ] {
-        let statistic = chi_squared(expression, bins, 600);
-        assert!(statistic < bound, "{expression}: {statistic}");
-    }
-    assert_leaves(": MAIN 1 RANDOM 1 RANDOM ;", &[0, 0]);
-}
-
-/// What the display shows after presses that differ by one cycle each.
-fn draws(word: &str, count: u64) -> Vec<u16> {
-    let design = design(&parse(&format!(": MAIN BEGIN BTN? UNTIL {word} DIG! ;")));
-    let draw = |delay| {
-        let mut panel = VirtualPanel::new(&design, 1).unwrap();
-        panel.run(delay).unwrap();
-        panel.drive(Contacts { reset: false, buttons: 1, switches: 0 });
-        wait(&mut panel, 40);
-        u16::from_str_radix(&panel.display(), 16).unwrap()
-    };
-    (0..count).map(draw).collect()
-}
-
-#[test]
-fn chance_depends_on_the_exact_cycle_of_a_press() {
-    assert_eq!(HashSet::<u16>::from_iter(draws("0 RANDOM", 16)).len(), 16);
-    let drawn = HashSet::<u16>::from_iter(draws("RND@", 16));
-    assert_eq!(drawn.len(), 16);
-    assert!(drawn.is_subset(&HashSet::from_iter(codes())));
 }
 
 #[test]

@@ -132,6 +132,14 @@ fn accesses_may_follow_each_other_directly() {
 }
 
 #[test]
+fn a_word_may_change_where_it_returns_to() {
+    assert_leaves(": SKIP R>DROP ; : A 1 SKIP 2 ; : MAIN A 3 ;", &[1, 3]);
+    assert_leaves(": PUT R> SWAP >R >R ; : GET R> R> SWAP >R ; : MAIN 5 PUT 6 GET ;", &[6, 5]);
+    // The ROM beyond the program halts.
+    assert_leaves(": MAIN 7 $F0 >R ;", &[7]);
+}
+
+#[test]
 fn numbers_follow_their_prefix_or_the_base() {
     assert_leaves(
         ": MAIN $fF #10 %101 'c' ' ' $-1 -32768 65535 ;",
@@ -168,12 +176,12 @@ fn a_word_may_define_words() {
 
 #[test]
 fn test_cases_run_on_the_cpu_and_stay_out_of_the_rom() {
-    let words = "VARIABLE V : SQUARE DUP * ; : MAIN V @ ;";
+    let words = "VARIABLE V  CREATE W 8 , : SQUARE DUP * ; : MAIN V @ ;";
     let cases = "T{ 3 SQUARE -> 9 }T  T{ 3 SQUARE -> 8 }T  T{ 4 V ! -> }T  T{ V @ -> 4 }T
-                 T{ 1 2 -> 2 }T  T{ 3 0 DO I LOOP -> 0 1 2 }T";
+                 T{ 1 2 -> 2 }T  T{ 3 0 DO I LOOP -> 0 1 2 }T  T{ W @ -> 8 }T";
     for (tested, plain) in both_ways(&format!("{words} {cases}")).iter().zip(both_ways(words)) {
         let passed = Run::new(tested).test().unwrap().iter().map(Result::is_ok).collect::<Vec<_>>();
-        assert_eq!(passed, [true, false, true, true, false, true]);
+        assert_eq!(passed, [true, false, true, true, false, true, true]);
         let clock = gatecade::hardware::Frequency::MIN;
         assert_eq!(tested.rom(clock).unwrap(), plain.rom(clock).unwrap());
     }
