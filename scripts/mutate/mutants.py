@@ -1,0 +1,132 @@
+"""Lists the mutants: cargo-mutants' for ordinary Rust, and our own for `update` bodies."""
+
+from __future__ import annotations
+
+import json
+import re
+import subprocess
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+
+SWAPS = {
+    "==": "!=", "!=": "==", "<": "<=", "<=": "<", ">": ">=", ">=": ">",
+    "&&": "||", "||": "&&", "&": "|", "|": "&", "^": "|",
+    "+": "-", "-": "+", "<<": ">>", ">>": "<<",
+    "!": "", "true": "false", "false": "true", ".any()": ".all()", ".all()": ".any()",
+}  # fmt: skip
+
+# rustfmt ends a method at its own indentation, and puts spaces around binary operators.
+UPDATE = re.compile(r"^( *)fn update\(&mut self\) \{\n(.*?)^\1\}", re.MULTILINE | re.DOTALL)
+TOKEN = re.compile(
+    r"""(?P<skipped> //.* | ::<[^>]*> )
+      | (?<=\s) (?: [=!<>]= | && | \|\| | << | >> | [-+&|^<>] ) (?=\s)
+      | (?<!\w) ! (?=[\w(])
+      | \b (?: true | false | 0x[0-9A-Fa-f_]+ | 0b[01_]+ | \d+ ) \b
+      | \. (?: any | all ) \(\)""",
+    re.VERBOSE,
+)
+SIGNATURE = re.compile(r"^ *(?:pub\S* )?(const )?fn .*?\{\n", re.MULTILINE | re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Function:
+    """Where a function's signature starts, its body starts, and its closing brace stands."""
+
+    path: str
+    start: int
+    body: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Mutant:
+    """One edit: in the file `path`, the text from `start` to `end` becomes `new`."""
+
+    path: str
+    line: int
+    start: int
+    end: int
+    new: str
+    # None in what is evaluated at compile time.
+    function: Function | None
+    # The changed line, or words for a larger change. Other edits to the file leave it as it is.
+    change: str
+
+    @property
+    def name(self) -> str:
+        """What `equivalent.txt` calls it."""
+        return f"{self.path}: {self.change}"
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line}: {self.change}"
+
+
+def read(path: str) -> str:
+    """Return the text of one of the crate's files."""
+    return (ROOT / path).read_text(encoding="utf-8")
+
+
+def changed_line(text: str, start: int, end: int, new: str) -> str:
+    """Return the line that holds an edit, with the edit marked."""
+    before, after = text[text.rfind("\n", 0, start) + 1 : start], text[end : text.find("\n", end)]
+    return f"{before}«{text[start:end]} → {new}»{after}".strip()
+
+
+def in_hardware() -> Iterator[Mutant]:
+    """Change each operator and constant. A number has its lowest bit flipped, so it still fits."""
+    for file in sorted((ROOT / "src" / "hardware").rglob("*.rs")):
+        path = file.relative_to(ROOT).as_posix()
+        text = read(path)
+        for update in UPDATE.finditer(text):
+            function = Function(path, update.start(), update.start(2), update.end() - 1)
+            for token in TOKEN.finditer(text, *update.span(2)):
+                if token["skipped"]:
+                    continue
+                new = SWAPS[token[0]] if token[0] in SWAPS else str(int(token[0], 0) ^ 1)
+                line = text.count("\n", 0, token.start()) + 1
+                change = changed_line(text, *token.span(), new)
+                yield Mutant(path, line, *token.span(), new, function, change)
+
+
+def offsets(text: str, span: dict[str, dict[str, int]]) -> tuple[int, int]:
+    """Turn the lines and columns of cargo-mutants into offsets."""
+    lines = text.splitlines(keepends=True)
+    start, end = (
+        sum(map(len, lines[: at["line"] - 1])) + at["column"] - 1
+        for at in (span["start"], span["end"])
+    )
+    return start, end
+
+
+def from_cargo_mutants() -> Iterator[Mutant]:
+    """Yield what cargo-mutants finds in the files that `.cargo/mutants.toml` names."""
+    listing = subprocess.check_output(["cargo", "mutants", "--list", "--json"], cwd=ROOT)
+    for entry in json.loads(listing):
+        path, new, text = entry["file"], entry["replacement"], read(entry["file"])
+        start, end = offsets(text, entry["span"])
+        function = None
+        if entry["function"]:
+            first, last = offsets(text, entry["function"]["span"])
+            signature = SIGNATURE.search(text, text.rfind("\n", 0, first) + 1)
+            if signature and not signature[1]:
+                function = Function(path, signature.start(), signature.end(), last - 1)
+        if entry["genre"] == "StructField" and text[end] == ",":
+            end += 1
+        if entry["genre"] in ("BinaryOperator", "UnaryOperator"):
+            change = changed_line(text, start, end, new)
+        else:
+            change = " ".join(entry["name"].split(": ", 1)[1].split())
+        yield Mutant(path, entry["span"]["start"]["line"], start, end, new, function, change)
+
+
+def every_mutant() -> Iterator[Mutant]:
+    """Yield them all, numbering those that would share a name."""
+    seen: Counter[str] = Counter()
+    for mutant in (*in_hardware(), *from_cargo_mutants()):
+        seen[mutant.name] += 1
+        count = seen[mutant.name]
+        yield mutant if count == 1 else replace(mutant, change=f"{mutant.change} #{count}")
