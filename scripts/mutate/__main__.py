@@ -39,11 +39,12 @@ def verdicts(mutants: list[Mutant], budget: float) -> Iterator[tuple[Mutant, str
     """Yield each mutant with its verdict, and the test that gave that."""
     switchable = dict(enumerate((mutant for mutant in mutants if mutant.function), start=1))
     print(f"building {len(switchable)} mutants into one crate", file=sys.stderr)
-    program, viable = build_woven(switchable)
+    programs, viable = build_woven(switchable)
     yield from ((switchable[n], "unviable", "") for n in sorted(switchable.keys() - viable.keys()))
 
     print("finding the functions that each test reaches", file=sys.stderr)
-    tests, functions = tests_in(program), numbered(viable)
+    tests = [test for program in programs for test in tests_in(program)]
+    functions = numbered(viable)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         quick = list(pool.map(lambda test: test.survey(budget), tests))
         tests = [test for test, is_quick in zip(tests, quick) if is_quick]

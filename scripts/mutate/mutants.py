@@ -1,4 +1,4 @@
-"""Lists the mutants: cargo-mutants' for ordinary Rust, and our own for `update` bodies."""
+"""Lists the mutants: cargo-mutants', and our own in `update` and in `new`, which it passes over."""
 
 from __future__ import annotations
 
@@ -20,9 +20,9 @@ SWAPS = {
 }  # fmt: skip
 
 # rustfmt ends a method at its own indentation, and puts spaces around binary operators.
-UPDATE = re.compile(r"^( *)fn update\(&mut self\) \{\n(.*?)^\1\}", re.MULTILINE | re.DOTALL)
+OWN = re.compile(r"^( *)(?:pub\S* )?fn (?:update|new)\b.*?\{\n(.*?)^\1\}", re.MULTILINE | re.DOTALL)
 TOKEN = re.compile(
-    r"""(?P<skipped> //.* | ::<[^>]*> )
+    r"""(?P<skipped> //.* | ::<[^>]*> | ".*" )
       | (?<=\s) (?: [=!<>]= | && | \|\| | << | >> | [-+&|^<>] ) (?=\s)
       | (?<!\w) ! (?=[\w(])
       | \b (?: true | false | 0x[0-9A-Fa-f_]+ | 0b[01_]+ | \d+ ) \b
@@ -76,14 +76,18 @@ def changed_line(text: str, start: int, end: int, new: str) -> str:
     return f"{before}«{text[start:end]} → {new}»{after}".strip()
 
 
-def in_hardware() -> Iterator[Mutant]:
+def cargo_mutants(*arguments: str) -> str:
+    """Return what cargo-mutants prints. `.cargo/mutants.toml` gives it the files."""
+    return subprocess.check_output(["cargo", "mutants", *arguments], cwd=ROOT, text=True)
+
+
+def token_by_token() -> Iterator[Mutant]:
     """Change each operator and constant. A number has its lowest bit flipped, so it still fits."""
-    for file in sorted((ROOT / "src" / "hardware").rglob("*.rs")):
-        path = file.relative_to(ROOT).as_posix()
+    for path in sorted(cargo_mutants("--list-files").split()):
         text = read(path)
-        for update in UPDATE.finditer(text):
-            function = Function(path, update.start(), update.start(2), update.end() - 1)
-            for token in TOKEN.finditer(text, *update.span(2)):
+        for method in OWN.finditer(text):
+            function = Function(path, method.start(), method.start(2), method.end() - 1)
+            for token in TOKEN.finditer(text, *method.span(2)):
                 if token["skipped"]:
                     continue
                 new = SWAPS[token[0]] if token[0] in SWAPS else str(int(token[0], 0) ^ 1)
@@ -103,9 +107,8 @@ def offsets(text: str, span: dict[str, dict[str, int]]) -> tuple[int, int]:
 
 
 def from_cargo_mutants() -> Iterator[Mutant]:
-    """Yield what cargo-mutants finds in the files that `.cargo/mutants.toml` names."""
-    listing = subprocess.check_output(["cargo", "mutants", "--list", "--json"], cwd=ROOT)
-    for entry in json.loads(listing):
+    """Yield what cargo-mutants finds."""
+    for entry in json.loads(cargo_mutants("--list", "--json")):
         path, new, text = entry["file"], entry["replacement"], read(entry["file"])
         start, end = offsets(text, entry["span"])
         function = None
@@ -123,10 +126,19 @@ def from_cargo_mutants() -> Iterator[Mutant]:
         yield Mutant(path, entry["span"]["start"]["line"], start, end, new, function, change)
 
 
+def outermost(inner: Function, functions: set[Function]) -> Function:
+    """Return the function that holds `inner`, or `inner` itself. It is copied whole."""
+    around = (f for f in functions if f.path == inner.path and f.start <= inner.start < f.end)
+    return min(around, key=lambda function: function.start)
+
+
 def every_mutant() -> Iterator[Mutant]:
     """Yield them all, numbering those that would share a name."""
+    mutants = [*token_by_token(), *from_cargo_mutants()]
+    functions = {mutant.function for mutant in mutants if mutant.function}
     seen: Counter[str] = Counter()
-    for mutant in (*in_hardware(), *from_cargo_mutants()):
+    for mutant in mutants:
         seen[mutant.name] += 1
-        count = seen[mutant.name]
-        yield mutant if count == 1 else replace(mutant, change=f"{mutant.change} #{count}")
+        suffix = f" #{seen[mutant.name]}" if seen[mutant.name] > 1 else ""
+        function = mutant.function and outermost(mutant.function, functions)
+        yield replace(mutant, function=function, change=mutant.change + suffix)

@@ -14,9 +14,15 @@ from pathlib import Path
 from mutants import Function, Mutant
 from weave import CRATE
 
-# These could fail for reasons of their own, and so take credit for a mutant: the first
-# talk to a terminal against the clock, and the second read the source.
-LEFT_OUT = ("play::", "layers::")
+LEFT_OUT = (
+    # These could take credit for a mutant that they have not seen: the terminal's tests run
+    # against the clock, the picture of `play` changes with any ROM, and `layers` reads the source.
+    "play::",
+    "cli::play::",
+    "layers::",
+    # With a mutant's arguments, a real programmer could reach an attached board.
+    "flow::flash::the_real_programmers",
+)
 MEMORY_KIB = 4 << 20
 
 

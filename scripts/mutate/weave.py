@@ -107,6 +107,9 @@ def write_copy(edited: dict[str, str]) -> None:
             target.write_bytes(data)
 
     shutil.copytree(ROOT, CRATE, ignore=unwanted, copy_function=copy, dirs_exist_ok=True)
+    for file in list(CRATE.rglob("*")):
+        if file.is_file() and not (ROOT / file.relative_to(CRATE)).exists():
+            file.unlink()
 
 
 def cargo(*arguments: str) -> tuple[bool, list[dict[str, Any]]]:
@@ -139,18 +142,17 @@ def blamed(error: dict[str, Any]) -> Iterator[int]:
             yield next((int(mark[1]) for mark in marks), 0)
 
 
-def build_tests() -> Path:
-    """Build the copy as it stands, and return the program of the integration tests."""
-    # The unit tests are of other modules, and would double the build.
-    built, messages = cargo("test", "--no-run", "--test", "it")
+def build_tests() -> list[Path]:
+    """Build the copy as it stands, and return the test programs."""
+    built, messages = cargo("test", "--no-run", "--lib", "--test", "it")
     if not built:
         said = "".join(error["rendered"] for error in errors(messages))
         raise BuildFailed(said or (WORK / "build.log").read_text(encoding="utf-8"))
-    return next(Path(m["executable"]) for m in messages if m.get("target", {}).get("name") == "it")
+    return [Path(m["executable"]) for m in messages if m.get("executable") and m["profile"]["test"]]
 
 
-def build_woven(mutants: dict[int, Mutant]) -> tuple[Path, dict[int, Mutant]]:
-    """Return the test program, and the mutants that compile and so are in them."""
+def build_woven(mutants: dict[int, Mutant]) -> tuple[list[Path], dict[int, Mutant]]:
+    """Return the test programs, and the mutants that compile and so are in them."""
     while True:
         functions = numbered(mutants)
         paths = {function.path for function in functions}
@@ -163,7 +165,7 @@ def build_woven(mutants: dict[int, Mutant]) -> tuple[Path, dict[int, Mutant]]:
 
 
 def build_alone(mutant: Mutant) -> bool:
-    """Rebuild the test program with a mutant that cannot be switched, if that compiles."""
+    """Rebuild the test programs with a mutant that cannot be switched, if that compiles."""
     text = read(mutant.path)
     write_copy({mutant.path: text[: mutant.start] + mutant.new + text[mutant.end :]})
     return cargo("check", "--lib")[0] and bool(build_tests())
