@@ -1,7 +1,7 @@
 //! The crate's one error type.
 
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fmt, io};
 
 use crate::hardware::FrequencyError;
 use crate::source::Diagnostic;
@@ -10,7 +10,9 @@ use crate::source::Diagnostic;
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// What went wrong. Each message says what to do about it.
-#[derive(Debug, thiserror::Error)]
+///
+/// `Debug` gives the message too, since that is what `?` and `unwrap` print in a testbench.
+#[derive(thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// A mistake at a known place in a program, a board file or a script.
@@ -44,6 +46,12 @@ pub enum Error {
     Replay(#[from] Difference),
 }
 
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
 impl Error {
     /// For `map_err` on a file operation.
     pub(crate) fn file(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
@@ -53,12 +61,22 @@ impl Error {
 
     /// `name` is none of `known`.
     pub(crate) fn unknown(kind: &str, name: &str, known: &[&str], otherwise: &str) -> Self {
-        let guess = nearest(name, known.iter().copied())
-            .filter(|guess| strsim::levenshtein(name, guess) <= 3)
+        let typed = name.to_lowercase();
+        let has_part = |known: &&str| known.to_lowercase().split('-').any(|part| part == typed);
+        let is_close = |guess: &&str| {
+            strsim::osa_distance(&typed, &guess.to_lowercase()) <= typed.len().div_ceil(3).min(3)
+        };
+        let guess = (known.iter().copied().find(has_part))
+            .or_else(|| nearest(name, known.iter().copied()).filter(is_close))
             .map_or(String::new(), |guess| format!(" (did you mean `{guess}`?)"));
         let known = known.join(", ");
         Self::Request(format!("unknown {kind} `{name}`{guess}\nuse one of: {known}{otherwise}"))
     }
+}
+
+/// `1 cell`, or `2 cells`.
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// The known name that is closest to a misspelt one.

@@ -1,10 +1,9 @@
 //! Designs and blocks as Verilog: names, ports and repeatability.
 
+use gatecade::Design;
 use gatecade::hardware::Frequency;
 use gatecade::sim::{Engine, Script, VirtualPanel};
 use gatecade::whyp::Program;
-use gatecade::{Design, verilog};
-use rust_hdl::prelude::*;
 
 #[test]
 fn any_file_name_makes_a_module_that_simulates() {
@@ -42,25 +41,6 @@ fn a_late_rom_and_spoilt_ram_do_not_harm_the_game() {
             .unwrap();
     let script = "expect display \"0000\"\npress 1\nswitches 81\npress 1\nexpect display \"0007\"";
     Script::parse("start", script).unwrap().play(&mut panel).unwrap();
-}
-
-#[test]
-fn a_field_with_a_reserved_name_is_refused() {
-    #[derive(LogicBlock, Default)]
-    struct Stopwatch {
-        start: Signal<In, Bit>,
-        time: Signal<Out, Bit>,
-    }
-
-    impl Logic for Stopwatch {
-        #[hdl_gen]
-        fn update(&mut self) {
-            self.time.next = self.start.val();
-        }
-    }
-
-    let error = verilog::emit(Stopwatch::default(), "stopwatch").unwrap_err().to_string();
-    assert!(error.starts_with("the field `time` in `stopwatch` is a reserved word"), "{error}");
 }
 
 #[test]

@@ -44,7 +44,7 @@ fn no_module_imports_from_above_or_beside_it() {
     let mut checked = 0;
     for entry in fs::read_dir("src").unwrap().map(|entry| entry.unwrap().path()) {
         let module = entry.file_stem().unwrap().to_str().unwrap();
-        if ["lib", "main", "verilog_keywords"].contains(&module) {
+        if ["lib", "main"].contains(&module) {
             continue;
         }
         let own = rank(module).unwrap_or_else(|| panic!("give `{module}` a layer"));

@@ -10,5 +10,6 @@ mod fifteen;
 mod flow;
 mod layers;
 mod play;
+mod refused_blocks;
 mod scripts;
 mod whyp;

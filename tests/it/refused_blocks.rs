@@ -1,0 +1,113 @@
+//! The mistakes that users make in blocks of their own.
+
+use gatecade::hardware::{Frequency, Game, Panel, Pins};
+use gatecade::{Design, verilog};
+use rust_hdl::prelude::*;
+
+/// The first line of the error for a block with these fields and this `update`.
+macro_rules! refusal {
+    ({ $($field:ident: $kind:ty),* } $($update:tt)*) => {{
+        #[derive(LogicBlock, Default)]
+        struct Mine { $($field: $kind),* }
+        impl Logic for Mine { $($update)* }
+        let error = verilog::emit(Mine::default(), "mine").unwrap_err().to_string();
+        error.lines().next().unwrap().to_owned()
+    }};
+}
+
+#[test]
+fn a_reserved_name_is_refused_except_inside_an_interface() {
+    #[derive(LogicInterface, Default)]
+    struct Bus {
+        table: Signal<In, Bit>,
+    }
+
+    let for_a_signal = refusal! {
+        { bus: Bus, time: Signal<Out, Bit> }
+        #[hdl_gen]
+        fn update(&mut self) {
+            self.time.next = self.bus.table.val();
+        }
+    };
+    assert_eq!(for_a_signal, "the field `time` in `mine` is a reserved word in Verilog");
+    let for_a_child = refusal! {
+        { clock: Signal<In, Clock>, event: DFF<Bit> }
+        #[hdl_gen]
+        fn update(&mut self) {
+            dff_setup!(self, clock, event);
+        }
+    };
+    assert_eq!(for_a_child, "the field `event` in `mine` is a reserved word in Verilog");
+}
+
+#[test]
+fn a_loop_and_a_written_input_are_named() {
+    let looped = refusal! {
+        { shown: Signal<Out, Bit>, early: Signal<Local, Bit> }
+        #[hdl_gen]
+        fn update(&mut self) {
+            self.shown.next = self.early.val();
+            self.early.next = true;
+        }
+    };
+    assert_eq!(looped, "in `mine`, `update` reads, before it writes, `early`");
+    let written = refusal! {
+        { given: Signal<In, Bit> }
+        #[hdl_gen]
+        fn update(&mut self) {
+            self.given.next = true;
+        }
+    };
+    assert_eq!(written, "in `mine`, `update` writes to the input `given`");
+}
+
+#[test]
+fn without_hdl_gen_nothing_is_driven() {
+    let unmarked = refusal! {
+        { pins: Pins }
+        fn update(&mut self) {
+            self.pins.leds.next = self.pins.switches.val();
+        }
+    };
+    assert_eq!(unmarked, "in `mine`, nothing drives `pins.leds`, `pins.segments`, `pins.digits`");
+}
+
+#[derive(LogicBlock)]
+struct Forgetful {
+    pins: Pins,
+    count: DFF<Bits<16>>,
+    panel: Panel,
+}
+
+impl Game for Forgetful {
+    fn pins(&mut self) -> &mut Pins {
+        &mut self.pins
+    }
+}
+
+impl Logic for Forgetful {
+    #[hdl_gen]
+    fn update(&mut self) {
+        Pins::link(&mut self.pins, &mut self.panel.pins);
+        self.count.d.next = self.count.q.val() + 1;
+        self.panel.number.next = self.count.q.val();
+        self.panel.leds.next = 0.into();
+        self.panel.shaped.next = 0.into();
+        for i in 0..3 {
+            self.panel.shapes[i].next = 0.into();
+        }
+    }
+}
+
+#[test]
+fn undriven_inputs_are_listed_as_they_are_written_also_by_a_question_mark() {
+    let make = |clock| Forgetful {
+        pins: Pins::default(),
+        count: DFF::default(),
+        panel: Panel::new(clock),
+    };
+    let error = Design::custom("mine", Frequency::MIN, make).unwrap_err();
+    let first = "in `mine`, nothing drives `count.clock`, `panel.shapes[3]`, `panel.dark`\n";
+    assert!(error.to_string().starts_with(first), "{error}");
+    assert_eq!(format!("{error:?}"), error.to_string());
+}
