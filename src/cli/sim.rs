@@ -9,6 +9,7 @@ use serde_json::json;
 use super::load::{self, is_same_file};
 use super::output::{note, print};
 use crate::Error;
+use crate::error::counted;
 use crate::hardware::Frequency;
 use crate::sim::{Engine, Script, VirtualPanel};
 
@@ -83,14 +84,18 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         (panel.display(), panel.leds(), panel.cycle(), panel.fault());
     drop(panel);
 
+    let failure = result.as_ref().err();
+    let is_fault =
+        |error: &Error| fault.as_ref().is_some_and(|it| it.to_string() == error.to_string());
     // A fault that is not itself the failure is still worth knowing of.
-    let failure = result.as_ref().err().map(Error::to_string);
-    if let Some(fault) = fault.as_ref().filter(|fault| Some(fault.to_string()) != failure) {
+    if let Some(fault) = fault.as_ref().filter(|_| !failure.is_some_and(is_fault)) {
         note(fault.to_string().replacen("error", "warning", 1));
     }
     if args.json {
-        let describe = |error: &Error| match error {
-            Error::Source(at) => json!({ "line": at.line(), "message": at.message() }),
+        let describe = |error: &Error, has_line: bool| match error {
+            Error::Source(at) => {
+                json!({ "line": has_line.then_some(at.line()), "message": at.message() })
+            }
             _ => json!({ "line": null, "message": error.to_string() }),
         };
         let report = json!({
@@ -98,13 +103,14 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             "cycles": cycles,
             "display": display,
             "leds": leds,
-            "failure": result.as_ref().err().map(describe),
-            "fault": fault.as_ref().map(describe),
+            // A fault's line is the program's, not the script's.
+            "failure": failure.map(|error| describe(error, !is_fault(error))),
+            "fault": fault.as_ref().map(|fault| describe(fault, true)),
         });
         print(report.to_string());
     } else if result.is_ok() {
-        let count = script.expectations();
-        print(format!("ok: {count} expectations held in {cycles} cycles"));
+        let held = counted(script.expectations(), "expectation");
+        print(format!("ok: {held} held in {cycles} cycles"));
         print(format!("display \"{display}\", leds {leds:02X}"));
     }
     Ok(result?)

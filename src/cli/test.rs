@@ -4,6 +4,7 @@ use anyhow::ensure;
 
 use super::output::{print, report};
 use super::run::Args;
+use crate::error::counted;
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let results = args.prepare(&args.program.load()?).test()?;
@@ -19,6 +20,6 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     } else {
         print(format!("{passed} passed, {failed} failed"));
     }
-    ensure!(failed == 0, "{failed} of {} cases failed", results.len());
+    ensure!(failed == 0, "{failed} of {} failed", counted(results.len(), "case"));
     Ok(())
 }

@@ -203,6 +203,14 @@ impl VirtualPanel {
         self.backend.replay()
     }
 
+    /// Writes every cycle from now on to a VCD file: the pins, and a built-in design's probes.
+    pub fn write_waveform(&mut self, path: impl AsRef<Path>) -> Result<()> {
+        let refusal = "a waveform needs a `Design`; in Verilog of your own, call `$dumpvars`";
+        let design = self.design.as_ref().ok_or_else(|| Error::Request(refusal.to_owned()))?;
+        self.waveform = Some(Waveform::create(path.as_ref(), design)?);
+        Ok(())
+    }
+
     /// The stack fault that has halted the CPU, with its word and source line.
     pub fn fault(&self) -> Option<Error> {
         let [position, fault, ..] = self.probes;
@@ -235,11 +243,6 @@ impl VirtualPanel {
 
     pub(crate) fn stacks(&self) -> Option<[Vec<u16>; 2]> {
         self.backend.stacks()
-    }
-
-    pub(crate) fn write_waveform(&mut self, path: &Path) -> Result<()> {
-        let waveform = self.design.as_ref().map(|design| Waveform::create(path, design));
-        waveform.transpose().map(|waveform| self.waveform = waveform)
     }
 
     /// Has `report` called with the cycle count as the run goes on.

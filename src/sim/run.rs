@@ -77,7 +77,8 @@ impl<'a> Run<'a> {
             }
             let (actual, expected) = (signed(&actual), signed(&expected));
             let message = format!("expected ( {expected}), but the stack holds ( {actual})");
-            Err(program.test_error(case, &message, "`--trace` shows each instruction"))
+            let help = "`--trace --no-optimize` shows the stacks after each word";
+            Err(program.test_error(case, &message, help))
         });
         Ok(results.collect())
     }
@@ -110,7 +111,7 @@ impl<'a> Run<'a> {
         for cycles in 0.. {
             let address = position(computer);
             blame.follow(image, address);
-            if address == image.entry + 1 {
+            if address == image.exit() {
                 return Ok(cycles);
             }
             if cycles == self.max_cycles {

@@ -96,7 +96,7 @@ impl Script {
                 }),
             };
             if let Some(message) = failure {
-                let help = "to see what led here, write a waveform with `--vcd`";
+                let help = "to see what led here, write a waveform: `--vcd`, or `write_waveform`";
                 return Err(self.source.error(at.clone(), &message, help).into());
             }
         }
@@ -165,7 +165,9 @@ fn parse_step(line: &str) -> Result<Step, Refusal> {
             return Err((format!("unknown step `{verb}`"), help));
         }
     };
-    step.ok_or_else(|| (format!("cannot read `{line}`"), format!("`{verb}` takes {wanted}")))
+    let is_check = verb == "expect" && ["leds", "display"].contains(&subject.as_str());
+    let taker = if is_check { format!("{verb} {subject}") } else { verb };
+    step.ok_or_else(|| (format!("cannot read `{line}`"), format!("`{taker}` takes {wanted}")))
 }
 
 fn byte(text: &str) -> Option<u8> {

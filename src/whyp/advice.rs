@@ -8,6 +8,16 @@ use crate::error::nearest;
 
 /// Words that other Forths use to talk to a terminal.
 const TERMINAL: [&str; 9] = [".", "U.", ".S", ".\"", "EMIT", "CR", "TYPE", "SPACE", "KEY"];
+/// Words from other languages and other Forths, whose nearest spelling here would mislead.
+const BORROWED: [(&[&str], &str); 7] = [
+    (&["ENDIF", "FI"], "`THEN` ends an `IF`"),
+    (&["NOT"], "use `0=` for a flag, or `INVERT` for every bit"),
+    (&["!=", "/="], "\"not equal\" is `<>`"),
+    (&["&", "&&", "|", "||", "^"], "use `AND`, `OR` or `XOR`"),
+    (&["<<", ">>"], "use `LSHIFT` or `RSHIFT`"),
+    (&["//", "/*", "#", "--"], "a comment is `( ... )`, or `\\` and the rest of its line"),
+    (&["VALUE", "TO"], "use a `VARIABLE`, with `@` and `!`"),
+];
 /// The words that are followed by a new name.
 const DEFINING: [&str; 4] = [":", "CONSTANT", "VARIABLE", "CREATE"];
 
@@ -40,6 +50,10 @@ pub fn for_unknown(
         "put a space before `;`".to_owned()
     } else if TERMINAL.contains(&word.as_str()) {
         "there is no terminal; use `DIG!`, or leave values for `gatecade run` to print".to_owned()
+    } else if let Some((_, advice)) = BORROWED.iter().find(|entry| entry.0.contains(&&*word)) {
+        (*advice).to_owned()
+    } else if word.contains('.') && word.parse::<f64>().is_ok() {
+        "a cell holds a whole number; scale a fraction with `*/`".to_owned()
     } else if let Some(digits) = word.strip_prefix("0X").filter(|digits| is_hex(digits)) {
         format!("a hex number is written `${digits}`")
     } else if is_hex(&word) {

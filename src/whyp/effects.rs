@@ -36,6 +36,8 @@ impl Effect {
 pub enum Varies {
     /// Two paths meet here with different depths.
     At(Span),
+    /// A turn of the loop that starts here changes the depth by this much.
+    Loop(Span, i32),
     /// It recurses, or calls a word whose effect varies.
     Inherited,
 }
@@ -118,11 +120,13 @@ fn trace(
 ) -> Result<Effect, Varies> {
     let mut total = Effect::default();
     let mut depths: Vec<Option<i32>> = vec![None; body.ops.len()];
-    let mut pending = vec![(0, 0_i32)];
-    while let Some((index, depth)) = pending.pop() {
+    // Each with whether a jump backwards leads there.
+    let mut pending = vec![(0, 0_i32, false)];
+    while let Some((index, depth, loops)) = pending.pop() {
         let Some(&(op, origin)) = body.ops.get(index) else { continue };
         match depths[index].replace(depth) {
             Some(before) if before == depth => continue,
+            Some(before) if loops => return Err(Varies::Loop(origin.span, depth - before)),
             Some(_) => return Err(Varies::At(origin.span)),
             None => {}
         }
@@ -133,8 +137,9 @@ fn trace(
             return Err(Varies::At(origin.span));
         }
         if let Some(net) = effect.net {
-            pending.extend(op.jumps_to().map(|label| (labels[&label], depth + net)));
-            pending.extend(op.falls_through().then_some((index + 1, depth + net)));
+            let jump = op.jumps_to().map(|label| labels[&label]);
+            pending.extend(jump.map(|to| (to, depth + net, to < index)));
+            pending.extend(op.falls_through().then_some((index + 1, depth + net, false)));
         }
     }
     Ok(total)

@@ -62,7 +62,7 @@ pub struct Evaluator {
     pub memory: Vec<u16>,
     /// The values of constants that still need a name from the source.
     pub unnamed: Vec<u16>,
-    data: Vec<u16>,
+    pub data: Vec<u16>,
     returns: Vec<u16>,
     steps: u64,
     labels: HashMap<WordId, HashMap<Label, usize>>,

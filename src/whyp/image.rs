@@ -42,7 +42,7 @@ pub struct Image {
     pub(super) effects: Vec<Effects>,
     pub options: Options,
     pub cut: Cut,
-    /// Where start-up enters the program. The program returns to the next address.
+    /// Where start-up enters the program.
     pub entry: u16,
     pub memory_cells: usize,
     /// An upper bound on the cycles from reset to `entry`, when optimised.
@@ -115,6 +115,11 @@ impl Image {
         })
     }
 
+    /// Where the program returns to, and halts.
+    pub fn exit(&self) -> u16 {
+        self.entry + 1
+    }
+
     /// The instructions in use.
     pub fn rom_words(&self) -> usize {
         self.slots.len()
@@ -122,7 +127,7 @@ impl Image {
 
     /// The ROM, filled up with instructions that halt.
     pub fn rom(&self, words: usize) -> Vec<Instruction> {
-        let halt = self.slots[usize::from(self.entry) + 1].instruction;
+        let halt = self.slots[usize::from(self.exit())].instruction;
         let used = self.slots.iter().map(|slot| slot.instruction);
         used.chain(std::iter::repeat(halt)).take(words).collect()
     }

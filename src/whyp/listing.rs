@@ -3,6 +3,7 @@
 use super::effects::{Effect, Varies};
 use super::image::Image;
 use super::ir::WordId;
+use crate::error::counted;
 
 impl Image {
     /// Each word with its size and stack depths, and its instructions in reading order.
@@ -27,11 +28,7 @@ impl Image {
         lines.push(format!(
             "{} ROM words, {} of memory, data stack {}, return stack {}\n",
             self.rom_words(),
-            if self.memory_cells == 1 {
-                "1 cell".into()
-            } else {
-                format!("{} cells", self.memory_cells)
-            },
+            counted(self.memory_cells, "cell"),
             stack(self.cut.data_depth),
             stack(self.cut.return_depth),
         ));

@@ -29,6 +29,8 @@ pub struct Module {
     pub words: Vec<Word>,
     pub memory: Vec<u16>,
     pub tests: Vec<TestCase>,
+    /// What pushed the lowest cell that is still on the compile-time stack.
+    pub left_over: Option<Span>,
 }
 
 /// Parses the library and then `source`, which was read from `path` if from any.
@@ -40,6 +42,7 @@ pub fn parse(source: Source, path: Option<&Path>) -> Result<Module> {
             words: Vec::new(),
             memory: Vec::new(),
             tests: Vec::new(),
+            left_over: None,
         },
         evaluator: Evaluator::default(),
         files: Vec::new(),
@@ -217,6 +220,8 @@ impl Parser {
             let (message, help) = stop.explain(self.module.sources.text(span));
             Mistake::new(span, message, help)
         })?;
+        let first = self.module.left_over.unwrap_or(span);
+        self.module.left_over = (!self.evaluator.data.is_empty()).then_some(first);
         for value in std::mem::take(&mut self.evaluator.unnamed) {
             let (name, _) = self.name_after(span, Lexer::word)?;
             self.module.dictionary.define(&name, Meaning::Op(Op::Literal(value)));

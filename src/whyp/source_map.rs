@@ -29,6 +29,11 @@ impl Image {
         self.slots.get(usize::from(address)).map_or("(unused)", |slot| self.name(slot.origin.word))
     }
 
+    /// Whether the program knows a word, even one that has left no code.
+    pub fn defines(&self, name: &str) -> bool {
+        self.module.dictionary.find(name).is_some()
+    }
+
     /// Whether `address` holds the user's own code, not the library's or start-up's.
     pub fn is_users(&self, address: u16) -> bool {
         self.slots.get(usize::from(address)).is_some_and(|slot| !slot.origin.span.in_library())

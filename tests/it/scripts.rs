@@ -88,6 +88,19 @@ fn a_waveform_names_the_states_and_gtkwave_reads_it() {
 }
 
 #[test]
+fn a_testbench_can_start_a_waveform_at_any_time() {
+    let mut panel =
+        VirtualPanel::new(&Design::load("fifteen", Frequency::MIN).unwrap(), 0).unwrap();
+    let file = file("");
+    panel.write_waveform(&file).unwrap();
+    panel.run(2).unwrap();
+    let vcd = std::fs::read_to_string(file).unwrap();
+    let times = Vec::from_iter(vcd.lines().filter_map(|line| line.strip_prefix('#')));
+    assert_eq!(times, ["50000000", "50020000", "50040000", "50060000"]);
+    assert!(vcd.contains("\nsReady "), "{vcd}");
+}
+
+#[test]
 fn a_waveform_never_replaces_its_script() {
     let script = file("press 1");
     sim("fifteen", &script).arg("--vcd").arg(script.path()).assert().code(1);
@@ -125,7 +138,9 @@ fn a_fault_that_nothing_expects_fails_the_script() {
     for text in ["press 1", "press 1\nreset\nexpect leds 00"] {
         let script = file(text);
         let result = report(&mut sim(program.path().to_str().unwrap(), &script), 1);
-        assert_eq!(result["failure"]["message"], "data stack overflow in `MAIN`");
+        let message = "data stack overflow in `MAIN`";
+        assert_eq!(result["failure"], json!({ "line": null, "message": message }));
+        assert_eq!(result["fault"], json!({ "line": 1, "message": message }));
     }
 }
 

@@ -25,10 +25,12 @@ impl Breakpoint {
         addresses.retain(|address| offset(address) == first);
         match addresses.first() {
             Some(&address) => Ok(Self { word: image.word_at(address).to_owned(), addresses }),
-            None => {
-                let others = "\n(unused words, and those optimised away, have no code to stop at)";
-                Err(Error::unknown("word", word, &words(design), others))
-            }
+            None if image.defines(word) => Err(Error::Request(format!(
+                "`{word}` has no instruction of its own to stop at\n\
+                 it is unused, built in or optimised away; use one of: {}",
+                words(design).join(", ")
+            ))),
+            None => Err(Error::unknown("word", word, &words(design), "")),
         }
     }
 

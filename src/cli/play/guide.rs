@@ -46,10 +46,10 @@ Light the left four to win. The code then flashes, until `n`.";
 const SELF_TEST: &str = "\
 Left alone, the board lights each segment, each digit and each LED in turn.
 Each switch that is up lights its LED, and button k shows k in digit k.
-The keys stand on the board, beside the switches and buttons.";
+Each switch and button above is labelled with the key that moves it.";
 
 const NO_RULES: &str = "\
-The keys stand on the board, beside the switches and buttons.
+Each switch and button above is labelled with the key that moves it.
 Comment lines at the top of a program appear here as its rules.";
 
 impl Guide {

@@ -37,7 +37,8 @@ fn controller(app: &App) -> Vec<Line<'_>> {
 fn cpu<'a>(app: &'a App, image: &'a Image, width: usize) -> Vec<Line<'a>> {
     let (machine, theme) = (&app.machine, &app.theme);
     let address = machine.probe("position").unwrap_or_default();
-    let mut lines = vec![field("word", image.word_at(address).to_owned(), theme)];
+    let word = if address == image.exit() { "(MAIN has returned)" } else { image.word_at(address) };
+    let mut lines = vec![field("word", word.to_owned(), theme)];
     if let Some(at) = image.locate(address) {
         lines.push(field("at", tail(&at.place, width.saturating_sub(7)), theme));
         lines.push(source_line(at.line, width, theme));

@@ -91,7 +91,12 @@ fn advice(app: &App) -> (&'static str, Vec<Line<'static>>) {
 fn warning(app: &App) -> Option<String> {
     let slow = app.pace.shortfall().filter(|_| !app.machine.is_paused());
     let slow = slow.map(|percent| format!("cannot keep up: running at {percent}% of real time"));
-    app.controls.complaint.clone().or(slow)
+    // They were printed in full, but behind this screen.
+    let compiler =
+        app.machine.design().warnings().first().map(|first| {
+            format!("quit to read the compiler's warning about line {}", first.line())
+        });
+    app.controls.complaint.clone().or(slow).or(compiler)
 }
 
 fn keys(app: &App) -> &'static str {

@@ -69,6 +69,14 @@ fn a_dry_run_prints_a_command_that_a_shell_can_run() {
 }
 
 #[test]
+fn the_board_in_the_manual_can_be_flashed() {
+    let page = include_str!("../../../docs/boards.md");
+    let desk = Desk::new();
+    desk.write("b.toml", page.split("```toml").nth(1).unwrap().split("```").next().unwrap());
+    assert_eq!(flash(&desk, "--dry-run").succeeds(), "iceprog ./o/fifteen.bin\n");
+}
+
+#[test]
 fn what_a_board_cannot_do_is_refused_before_the_build() {
     let desk = desk_with("alchitry-cu");
     flash(&desk, "--volatile").fails_with(&["no volatile load"]);

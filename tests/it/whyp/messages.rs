@@ -35,6 +35,26 @@ fn unknown_words_and_numbers() {
 }
 
 #[test]
+fn habits_from_other_languages_get_the_word_that_is_meant() {
+    for (typed, meant) in [
+        ("endif", "`THEN`"),
+        ("NOT", "`0=`"),
+        ("!=", "`<>`"),
+        ("&&", "`AND`"),
+        ("<<", "`LSHIFT`"),
+        ("// why", "a comment"),
+        ("# why", "a comment"),
+        ("VALUE", "`VARIABLE`"),
+        ("1.5", "whole number"),
+        ("DUP.", "did you mean `DUP`"),
+        ("1E5", "hex number"),
+    ] {
+        let error = refusal(&format!(": MAIN 1 {typed} ;"));
+        assert!(error.split_once("help:").unwrap().1.contains(meant), "{error}");
+    }
+}
+
+#[test]
 fn unmatched_and_unclosed() {
     let sources = [
         ": MAIN 1 IF 2 ;",
@@ -107,6 +127,9 @@ fn likely_mistakes() {
         ": FACTORIAL ( n -- ) DUP 1 > IF DUP 1- RECURSE * THEN ;",
         ": MAYBE IF 1 THEN ;",
         ": GROW 5 0 DO I LOOP ;",
+        ": DRAIN BEGIN LD! DIG! SW@ UNTIL ;",
+        ": DASH 1 $40 SEG! ;  : FIRST $40 0 SEG! ;",
+        "1 2 + CONSTANT A  5 VARIABLE X  6 CONSTANT B",
         ": KEEP >R ;  : INNOCENT 1 KEEP ;",
         ": INDEX I ;",
         ": FIND 5 0 DO I 3 = IF EXIT THEN LOOP ;",
@@ -127,6 +150,7 @@ fn sound_words_draw_no_warning() {
         ": A ( n -- n...1 ) DUP IF DUP 1- RECURSE THEN ;  : B ( n -- n ) RECURSE ;",
         ": A ( a b -- gcd ) DUP IF TUCK MOD RECURSE ELSE DROP THEN ;",
         ": A ( -- ) BEGIN AGAIN ;",
+        ": A ( -- x1 ... xn ) 5 0 DO I LOOP ;  : B $40 1 SEG! $40 4 SEG! ;",
         ": A ( -- n ) 9 0 DO I 3 = IF I UNLOOP EXIT THEN LOOP 0 ;",
     ] {
         assert_eq!(warnings(source), "", "{source}");

@@ -231,3 +231,17 @@ fn all_rules_fit_the_smallest_screen_and_no_size_panics() {
         }
     }
 }
+
+#[test]
+fn the_screen_tells_of_a_warning_and_of_the_end_of_the_program() {
+    let app = App::program("\n: SHOW ( n -- ) DUP LD! ;  : MAIN 1 SHOW ;");
+    app.shows("the compiler's warning about line 2");
+    app.shows("(MAIN has returned)");
+}
+
+#[test]
+fn a_word_without_code_is_not_called_unknown() {
+    let mut app = App::program(": SHOW BEGIN SW@ LD! AGAIN ;  : MAIN SHOW ;");
+    app.strike("bmain\n");
+    app.shows("`main` has no instruction of its own");
+}
