@@ -1,9 +1,11 @@
 // The whole CPU as the peers were measured: a ROM of random words, so that nothing is
 // optimised away, a registered reset, and one registered 16-bit port each way.
-module whole_core(input wire clock, input wire reset, input wire [15:0] in, output reg [15:0] out);
+module whole_core #(parameter ADDRESS_BITS = 9)
+                   (input wire clock, input wire reset, input wire [15:0] in, output reg [15:0] out);
+    // The ports of SW@ and DIG!.
     localparam READ = 1, WRITE = 13;
 
-    reg [51:0] rom[0:511];
+    reg [51:0] rom[0:2 ** ADDRESS_BITS - 1];
     initial $readmemh("rom.hex", rom);
 
     reg [51:0] word;
@@ -18,7 +20,7 @@ module whole_core(input wire clock, input wire reset, input wire [15:0] in, outp
             .incoming(port == READ ? held : 16'd0), .top(top), .fault(fault));
 
     always @(posedge clock) begin
-        word <= rom[address[8:0]];
+        word <= rom[address[ADDRESS_BITS - 1:0]];
         resetting <= reset;
         held <= in;
         writing <= port == WRITE;
