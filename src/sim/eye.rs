@@ -35,9 +35,10 @@ const LETTERS: [(char, u8); 17] = [
 
 pub struct Eye {
     lights: Lights,
-    dark_since: u64,
+    /// When a digit was last lit, if ever.
+    dark_since: Option<u64>,
     /// For each digit, rightmost first: its last shape, and when that went out.
-    afterglow: [(u8, u64); 4],
+    afterglow: [Option<(u8, u64)>; 4],
     persistence: u64,
     dark_gap: u64,
 }
@@ -46,8 +47,8 @@ impl Eye {
     pub fn new(clock: Frequency) -> Self {
         Self {
             lights: Lights::default(),
-            dark_since: 0,
-            afterglow: [(0, 0); 4],
+            dark_since: None,
+            afterglow: Default::default(),
             persistence: clock.cycles(PERSISTENCE),
             dark_gap: clock.cycles(DARK_GAP),
         }
@@ -56,11 +57,11 @@ impl Eye {
     pub fn see(&mut self, cycle: u64, lights: Lights) -> Result<()> {
         let before = std::mem::replace(&mut self.lights, lights);
         if before.digits != 0 {
-            self.dark_since = cycle;
-            self.afterglow[before.digits.trailing_zeros() as usize] = (before.segments, cycle);
+            self.dark_since = Some(cycle);
+            self.afterglow[before.digits.trailing_zeros() as usize] =
+                Some((before.segments, cycle));
         }
-        // In the first cycle the pins take their first levels, with nothing lit before.
-        let too_soon = cycle > 1 && cycle - self.dark_since < self.dark_gap;
+        let too_soon = self.dark_since.is_some_and(|since| cycle - since < self.dark_gap);
         let flaw = match lights.digits.count_ones() {
             2.. => "two digits are lit at once",
             _ if lights.segments != before.segments && too_soon => {
@@ -79,7 +80,7 @@ impl Eye {
     pub fn segments(&self, now: u64) -> [u8; 4] {
         [3, 2, 1, 0].map(|digit| match self.afterglow[digit] {
             _ if self.lights.digits == 1 << digit => self.lights.segments,
-            (shape, since) if now - since < self.persistence => shape,
+            Some((shape, since)) if now - since < self.persistence => shape,
             _ => 0,
         })
     }
@@ -100,4 +101,37 @@ pub fn shapes_of(letter: char) -> Vec<u8> {
     let look_alikes = [('O', HEX[0]), ('I', HEX[1]), ('S', HEX[5])];
     let named = named_shapes().chain(look_alikes);
     named.filter(|named| named.0.eq_ignore_ascii_case(&letter)).map(|named| named.1).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A cycle is a microsecond.
+    fn after(samples: &[(u64, u8, u8)]) -> Result<Eye> {
+        let mut eye = Eye::new(Frequency::from_hertz(1_000_000)?);
+        for &(cycle, digits, segments) in samples {
+            eye.see(cycle, Lights { leds: 0, segments, digits })?;
+        }
+        Ok(eye)
+    }
+
+    #[test]
+    fn segments_may_change_ten_microseconds_after_a_digit_goes_out_or_before_any_is_lit() {
+        assert!(after(&[(1, 0, 1), (2, 0, 2)]).is_ok());
+        assert!(after(&[(1, 1, 1), (50, 0, 1), (60, 0, 2)]).is_ok());
+        assert!(after(&[(1, 1, 1), (50, 0, 1), (59, 0, 2)]).is_err());
+    }
+
+    #[test]
+    fn a_digit_is_seen_while_it_is_lit_and_for_ten_milliseconds_more() {
+        let eye = after(&[(1, 0b0100, 7), (50, 0, 7), (90, 0b0010, 9)]).unwrap();
+        assert_eq!([10_049, 10_050].map(|now| eye.segments(now)), [[0, 7, 9, 0], [0, 0, 9, 0]]);
+    }
+
+    #[test]
+    fn shapes_read_as_text_and_back() {
+        assert_eq!([0x3F, 0xBF, 0x76, 0x01, 0x80].map(read), ["0", "0.", "H", "?", " ."]);
+        assert_eq!([shapes_of('h'), shapes_of('O')], [vec![0x76, 0x74], vec![0x5C, 0x3F]]);
+    }
 }
