@@ -5,7 +5,7 @@
     python3 scripts/mutate --again               # what the last run missed
 
 It needs cargo-mutants, and works on a copy of the crate under target/mutants/.
-Mutants that change no behaviour are listed, with the reason, in equivalent.txt.
+Mutants that no test can catch are listed, with the reason, in excused.txt.
 
 Exit status: 0 if every other mutant was caught, and otherwise 1.
 """
@@ -25,7 +25,7 @@ from mutants import ROOT, Mutant, every_mutant
 from trial import BrokenTest, judge, tests_in
 from weave import WORK, BuildFailed, build_alone, build_woven, numbered
 
-EQUIVALENT = Path(__file__).with_name("equivalent.txt")
+EXCUSED = Path(__file__).with_name("excused.txt")
 MISSED = WORK / "missed.txt"
 
 
@@ -64,7 +64,7 @@ def verdicts(mutants: list[Mutant], budget: float) -> Iterator[tuple[Mutant, str
 
 def report(mutants: list[Mutant], excused: set[str], budget: float) -> int:
     """Print each verdict as it comes and then the totals, and return the exit status."""
-    tally = Counter("equivalent" for mutant in mutants if mutant.name in excused)
+    tally = Counter("excused" for mutant in mutants if mutant.name in excused)
     missed = []
     for mutant, verdict, test in verdicts([m for m in mutants if m.name not in excused], budget):
         print(f"{verdict:9}{mutant}" + (f"\n{'':9}by {test}" if test else ""), flush=True)
@@ -99,9 +99,9 @@ def main() -> int:
     if options.again and not MISSED.exists():
         parser.error("--again needs a finished run before it")
 
-    mutants, excused = list(every_mutant()), names_in(EQUIVALENT)
+    mutants, excused = list(every_mutant()), names_in(EXCUSED)
     if stale := excused - {mutant.name for mutant in mutants}:
-        parser.error(f"these are gone, so remove them from {EQUIVALENT}:\n" + "\n".join(stale))
+        parser.error(f"these are gone, so remove them from {EXCUSED}:\n" + "\n".join(stale))
     folders = [path.resolve() for path in options.paths]
     mutants = [m for m in mutants if any(map((ROOT / m.path).is_relative_to, folders))]
     if options.again:

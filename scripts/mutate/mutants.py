@@ -58,7 +58,7 @@ class Mutant:
 
     @property
     def name(self) -> str:
-        """What `equivalent.txt` calls it."""
+        """What `excused.txt` calls it."""
         return f"{self.path}: {self.change}"
 
     def __str__(self) -> str:

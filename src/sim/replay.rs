@@ -1,8 +1,6 @@
 //! Records a block's ports, and holds its emitted Verilog to the record.
 
-use rust_hdl::prelude::{
-    Atom, AtomKind, Block, Logic, Probe, TypeDescriptor, TypeKind, VCDValue, Verilog,
-};
+use rust_hdl::prelude::{Atom, AtomKind, Block, Logic, Probe, TypeDescriptor, TypeKind, VCDValue};
 
 use super::scratch::Scratch;
 use crate::tools::Tool;
@@ -206,10 +204,6 @@ struct Borrowed<'a, B: ?Sized>(&'a B);
 
 impl<B: Block + ?Sized> Logic for Borrowed<'_, B> {
     fn update(&mut self) {}
-
-    fn hdl(&self) -> Verilog {
-        self.0.hdl()
-    }
 }
 
 impl<B: Block + ?Sized> Block for Borrowed<'_, B> {
@@ -223,5 +217,67 @@ impl<B: Block + ?Sized> Block for Borrowed<'_, B> {
 
     fn accept(&self, name: &str, probe: &mut dyn Probe) {
         self.0.accept(name, probe);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rust_hdl::prelude::*;
+
+    use crate::sim::Stepper;
+
+    /// At 255 its Verilog disagrees, because there the sum does not wrap.
+    #[derive(LogicBlock, Default)]
+    struct Careless {
+        value: Signal<In, Bits<8>>,
+        is_last: Signal<Out, Bit>,
+    }
+
+    impl Logic for Careless {
+        #[hdl_gen]
+        fn update(&mut self) {
+            self.is_last.next = self.value.val() + 1 == 0;
+        }
+    }
+
+    #[derive(LogicBlock, Default)]
+    struct Parent {
+        first: Careless,
+        second: Careless,
+        value: Signal<In, Bits<8>>,
+        shown: Signal<Out, Bit>,
+    }
+
+    impl Logic for Parent {
+        #[hdl_gen]
+        fn update(&mut self) {
+            self.first.value.next = self.value.val();
+            self.second.value.next = self.value.val() ^ 1;
+            self.shown.next = self.first.is_last.val();
+        }
+    }
+
+    fn difference(children: &'static [&'static str], value: u8) -> Option<String> {
+        let mut parent = Stepper::combinational(Parent::default()).recording_with(children);
+        parent.value.next = value.to_bits();
+        parent.step();
+        match parent.replay() {
+            Err(crate::Error::Replay(difference)) => Some(difference.signal),
+            other => other.map(|()| None).unwrap(),
+        }
+    }
+
+    #[test]
+    fn it_compares_the_outputs_of_the_block_and_of_the_named_children_only() {
+        assert_eq!(difference(&[], 255).unwrap(), "shown");
+        assert_eq!(difference(&["first"], 255).unwrap(), "first.is_last");
+        assert_eq!(difference(&["second"], 254).unwrap(), "second.is_last");
+        assert_eq!(difference(&["first"], 254), None);
+    }
+
+    #[test]
+    fn an_empty_recording_does_not_pass() {
+        let idle = Stepper::combinational(Careless::default()).recording();
+        assert!(idle.replay().unwrap_err().to_string().starts_with("nothing was recorded"));
     }
 }

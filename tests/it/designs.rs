@@ -55,8 +55,12 @@ fn clock_rates_are_read_as_people_write_them() {
     ] {
         assert_eq!(text.parse::<Frequency>().unwrap().hertz(), hertz, "{text}");
     }
-    for text in ["24999", "250000001Hz", "-1MHz", "1e30", "nan", "fast", "", "1,5MHz"] {
-        let error = text.parse::<Frequency>().unwrap_err().to_string();
-        assert!(error.contains("25 kHz to 250 MHz"), "{error}");
+    for (texts, flaw) in [
+        (["24999", "250000001Hz", "-1MHz", "1e30"], "out of range"),
+        (["nan", "fast", "", "1,5MHz"], "not a clock rate"),
+    ] {
+        for error in texts.map(|text| text.parse::<Frequency>().unwrap_err().to_string()) {
+            assert!(error.contains(flaw) && error.contains("25 kHz to 250 MHz"), "{error}");
+        }
     }
 }

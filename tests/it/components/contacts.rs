@@ -141,7 +141,7 @@ fn a_chattering_contact_holds_up_no_other() {
 
 #[test]
 fn pull_downs_read_pins_that_hold_their_charge_at_a_fair_rate() {
-    for megahertz in [1, 27, 100, 112, 150, 250] {
+    for megahertz in [1, 27, 100, 112, 125, 150, 250] {
         let clock = Frequency::from_hertz(megahertz * 1_000_000).unwrap();
         let (mut pulls, mut chance) =
             (bench(PullDown::<4>::new(clock), |b| &mut b.clock), chance());

@@ -6,7 +6,7 @@ use std::process::Command;
 use gatecade::hardware::{Game, Pins};
 use gatecade::{Board, Design, Error, flow};
 use rust_hdl::prelude::*;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::{Desk, HOSTILE, Ran, assert_contains, edited};
 
@@ -147,6 +147,27 @@ fn nextpnr_is_told_device_package_frequency_and_seed() {
 }
 
 #[test]
+fn timing_is_met_from_the_clock_rate_up() {
+    let desk = Desk::new();
+    desk.quick_icestorm();
+    let reaching = |megahertz: f64| {
+        let report = json!({ "utilization": {}, "fmax": { "clock": { "achieved": megahertz } } });
+        desk.stand_in("nextpnr-ice40", &format!("echo '{report}' > fifteen.report.json"));
+        desk.run("build fifteen --board alchitry-cu")
+    };
+    reaching(100.0).succeeds();
+    reaching(99.99).fails_with(&["misses timing at 100 MHz: it reaches 99.99 MHz"]);
+}
+
+#[test]
+fn an_old_bitstream_that_cannot_be_removed_stops_the_build() {
+    let desk = Desk::new();
+    desk.quick_icestorm();
+    desk.write("o/fifteen.bin/inside", "");
+    desk.run("build fifteen --board alchitry-cu --out o").fails_with(&["cannot remove"]);
+}
+
+#[test]
 fn missing_tools_are_all_named_before_any_runs() {
     let desk = Desk::new();
     desk.stand_in("yosys", "");
@@ -162,12 +183,17 @@ fn no_failure_leaves_a_bitstream() {
     let desk = Desk::new();
     let build = || -> Ran { desk.run("build fifteen.whyp --board alchitry-cu --out o") };
     let program = ": MAIN BEGIN SW@ LD! AGAIN ;";
-    let breakages: [(&dyn Fn(), &str); 6] = [
+    let breakages: [(&dyn Fn(), &str); 8] = [
         (&|| desk.stand_in("yosys", "echo 'ERROR: no good' >&2; exit 1"), "ERROR: no good"),
         (&|| desk.stand_in("nextpnr-ice40", "echo last words; kill -9 $$"), "last words"),
         (&|| desk.stand_in("nextpnr-ice40", ""), "fifteen.report.json"),
         (&|| desk.stand_in("icepack", r#"echo half > "$2"; exit 1"#), "`icepack` failed"),
         (&|| desk.stand_in("icepack", ""), "did not write"),
+        (&|| desk.stand_in("icepack", r#": > "$2""#), "did not write"),
+        (
+            &|| desk.stand_in("yosys", r"printf '%s\n' 'ERROR: early' 1 2 3 4 5 6 7 8; exit 1"),
+            "early",
+        ),
         (&|| desk.write("fifteen.whyp", ": MAIN NONSENSE ;"), "NONSENSE"),
     ];
     for (breakage, cause) in breakages {

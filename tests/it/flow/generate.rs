@@ -1,6 +1,7 @@
 //! `list` and `generate`, with no tools on the PATH.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::os::unix::fs::PermissionsExt;
 
 use rust_hdl_bsp_alchitry_cu::pins::map_alchitry_pin_to_cu_pad;
 
@@ -142,6 +143,30 @@ fn blocks_and_the_plain_panel_get_one_file() {
 }
 
 #[test]
+fn every_listed_block_is_verilog_that_compiles() {
+    let desk = Desk::new();
+    desk.real("iverilog");
+    let list = desk.run("list").succeeds();
+    let rows = list.split("\n\n").find(|part| part.starts_with("Blocks")).unwrap().lines().skip(1);
+    let blocks = Vec::from_iter(rows.map(|row| row.split_whitespace().next().unwrap()));
+    assert_eq!(blocks.len(), 8);
+    for block in blocks {
+        let file = desk.run(&format!("generate --block {block}")).succeeds();
+        let arguments = ["-g2001", "-tnull", "-s", &block.replace('-', "_"), file.trim()];
+        desk.command("iverilog").args(arguments).assert().success();
+    }
+}
+
+#[test]
+fn only_the_build_script_is_executable() {
+    let desk = Desk::new();
+    for file in desk.run("generate fifteen --board alchitry-cu").succeeds().lines() {
+        let mode = desk.path(file).metadata().unwrap().permissions().mode();
+        assert_eq!(mode & 0o100 != 0, file.ends_with(".sh"), "{file}");
+    }
+}
+
+#[test]
 fn wrong_requests_say_what_is_possible() {
     let desk = Desk::new();
     desk.run("generate fifteen --board basys").fails_with(&["did you mean `basys3`", "de2-27mhz"]);
@@ -170,6 +195,21 @@ fn other_peoples_files_are_left_alone() {
     }
     assert_eq!(desk.read("fifteen.v"), "module mine;");
     assert!(desk.has("fifteen.bin") && desk.has("notes") && !desk.has("fifteen.pcf"));
+}
+
+#[test]
+fn only_the_files_that_quartus_rewrites_may_lose_their_mark() {
+    let desk = Desk::new();
+    let generate = || desk.run("generate fifteen --board de2 --out o");
+    desk.write("o/fifteen.qsf", "a project of my own");
+    generate().fails_with(&["fifteen.qsf` exists"]);
+
+    desk.write("o/fifteen.qsf", "");
+    generate().succeeds();
+    desk.write("o/fifteen.qsf", "rewritten by Quartus");
+    generate().succeeds();
+    desk.write("o/fifteen.sdc", "timing of my own");
+    generate().fails_with(&["fifteen.sdc` exists"]);
 }
 
 #[test]

@@ -173,6 +173,7 @@ fn an_underflow_on_every_path_is_an_error() {
 fn an_underflow_that_is_not_certain_compiles() {
     assert_leaves(": MAIN SW@ IF DROP THEN 1 ;", &[1]);
     assert_leaves(": MAIN SW@ IF DROP 1 THEN ;", &[]);
+    assert_leaves(": MAIN SW@ IF DROP 1 ELSE THEN ;", &[]);
     assert_leaves(": MAIN SW@ 0= IF ELSE DROP 1 THEN ;", &[]);
     assert_leaves(": MAIN SW@ DROP SW@ IF 1 THEN ;", &[]);
     parse(": MAIN BEGIN SW@ IF DROP EXIT THEN AGAIN ;").rom(Frequency::MIN).unwrap();

@@ -4,7 +4,7 @@ use gatecade::hardware::Frequency;
 use gatecade::sim::Run;
 use gatecade::whyp::Program;
 
-use super::parse;
+use super::{design, parse};
 
 fn rom(source: &str) -> Vec<u64> {
     parse(source).rom(Frequency::MIN).unwrap()
@@ -27,14 +27,15 @@ fn what_does_not_depend_on_the_run_is_worked_out() {
         ("3 4 <", "-1"),
         ("0 IF 1 THEN 2", "2"),
         ("SW@ 3 + 4 + 2 -", "SW@ 5 +"),
-        ("SW@ 0 +", "SW@"),
+        ("SW@ 3 + 0 OR 4 +", "SW@ 7 +"),
         ("SW@ >R R>", "SW@"),
         ("SW@ 0= 0= 0=", "SW@ 0="),
         ("SW@ 0= 0= IF 1 LD! THEN", "SW@ IF 1 LD! THEN"),
         ("1 0 IF 2 THEN 3 +", "4"),
-        ("3 4 < IF 2 ELSE 3 THEN", "2"),
+        ("3 4 LESS", "2"),
     ] {
-        let [phrase, folded] = [phrase, folded].map(|words| format!(": MAIN {words} ;"));
+        let source = |words| format!(": LESS < IF 2 ELSE 3 THEN ; : MAIN {words} ;");
+        let [phrase, folded] = [phrase, folded].map(source);
         assert_eq!(rom(&phrase), rom(&folded), "{phrase}");
     }
 }
@@ -62,6 +63,35 @@ fn the_cpu_is_cut_to_what_the_program_needs() {
     ] {
         let listing = listing(source);
         assert!(listing.trim_end().ends_with(needs), "{listing}");
+    }
+}
+
+#[test]
+fn the_rom_is_the_smallest_that_holds_the_program() {
+    for (instructions, words) in [(10, 256), (300, 512), (600, 1024), (1100, 2048)] {
+        let program = parse(&format!(": MAIN {};", "FLASH ".repeat(instructions)));
+        let verilog = design(&program).verilog().unwrap();
+        let rom = verilog.lines().find(|line| line.contains("rom_style")).unwrap();
+        assert!(rom.contains(&format!("[{}:0];", words - 1)), "{rom}");
+    }
+}
+
+#[test]
+fn each_phrase_is_one_instruction_that_the_listing_spells_out() {
+    for (phrase, instruction) in [
+        ("5 +", "T = T + $5"),
+        ("-", "T = N - T; pop"),
+        ("OVER -", "T = T - N"),
+        ("SW@ AND", "T = T & Switches"),
+        ("OR", "T = T | N; pop"),
+        ("OVER XOR", "T = T ^ N"),
+        ("2/", "T = T 2/"),
+        ("DUP U2/", "push; T = T U2/"),
+        ("SWAP", "N = T; T = N"),
+    ] {
+        let listing = listing(&format!(": MAIN SW@ SW@ @\n{phrase} ;"));
+        let line = listing.lines().find(|line| line.contains("test.whyp:2")).unwrap();
+        assert!(line[7..].starts_with(&format!("{instruction}; ")), "{phrase}: {listing}");
     }
 }
 
