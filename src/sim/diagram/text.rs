@@ -25,7 +25,9 @@ impl Diagram {
 
     /// The diagram for Mermaid, which GitHub and GitLab draw inside Markdown.
     pub fn mermaid(&self) -> String {
-        let mut lines = vec!["stateDiagram-v2".to_owned()];
+        // Each is the direction in which Mermaid 11 keeps that machine's labels apart.
+        let direction = if self.is_moore() { "LR" } else { "TB" };
+        let mut lines = vec![format!("stateDiagram-v2\n    direction {direction}")];
         for (state, name) in self.states.iter().enumerate() {
             if let Some(outputs) = self.outputs_in(state) {
                 lines.push(format!("    state \"{name}<br>{outputs}\" as {name}"));
