@@ -47,7 +47,7 @@ def verdicts(mutants: list[Mutant], budget: float) -> Iterator[tuple[Mutant, str
     functions = numbered(viable)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         quick = list(pool.map(lambda test: test.survey(budget), tests))
-        tests = [test for test, is_quick in zip(tests, quick) if is_quick]
+        tests = [test for test, is_quick in zip(tests, quick, strict=True) if is_quick]
 
         def attempt(number: int, mutant: Mutant) -> tuple[Mutant, str, str]:
             assert mutant.function

@@ -84,7 +84,7 @@ class Test:
         return passed is True
 
     def promise(self, mutant: Mutant) -> float:
-        """Guess at its catches a second, from its aim and its record with the mutant's neighbours."""
+        """Guess at its catches a second, from its aim and its record with nearby mutants."""
         aim = 2 / (1 + len(self.reaches))
         caught = self.catches[mutant.function] + self.catches[mutant.path] / 4
         return (aim + caught) / (1 + self.misses[mutant.function]) / self.seconds

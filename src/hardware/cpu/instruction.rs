@@ -84,6 +84,8 @@ pub mod mode {
 
 /// One word of the [`Cpu`](super::Cpu)'s ROM. Convert those of
 /// [`Program::rom`](crate::whyp::Program::rom) with `into`.
+///
+/// The `get_my_*` methods are rust-hdl's, for its own use. They change with the encoding.
 // All lines but `action` act in the first stage.
 #[derive(LogicStruct, Clone, Copy, Debug, Default, PartialEq)]
 pub struct Instruction {
