@@ -20,7 +20,7 @@ SWAPS = {
 }  # fmt: skip
 
 # rustfmt ends a method at its own indentation, and puts spaces around binary operators.
-OWN = re.compile(r"^( *)(?:pub\S* )?fn (?:update|new)\b.*?\{\n(.*?)^\1\}", re.MULTILINE | re.DOTALL)
+OWN = re.compile(r"(?ms)^( *)(?:pub\S* )?fn (?:update|new)\b[^{]*\{\n(.*?)^\1\}")
 TOKEN = re.compile(
     r"""(?P<skipped> //.* | ::<[^>]*> | ".*" )
       | (?<=\s) (?: [=!<>]= | && | \|\| | << | >> | [-+&|^<>] ) (?=\s)
@@ -84,7 +84,7 @@ def cargo_mutants(*arguments: str) -> str:
 def token_by_token() -> Iterator[Mutant]:
     """Change each operator and constant. A number has its lowest bit flipped, so it still fits."""
     for path in sorted(cargo_mutants("--list-files").split()):
-        text = read(path)
+        text = read(path).split("\n#[cfg(test)]\n")[0]
         for method in OWN.finditer(text):
             function = Function(path, method.start(), method.start(2), method.end() - 1)
             for token in TOKEN.finditer(text, *method.span(2)):
