@@ -127,7 +127,7 @@ fn likely_mistakes() {
         ": FACTORIAL ( n -- ) DUP 1 > IF DUP 1- RECURSE * THEN ;",
         ": MAYBE IF 1 THEN ;",
         ": GROW 5 0 DO I LOOP ;",
-        ": DRAIN BEGIN LD! DIG! SW@ UNTIL ;",
+        ": DRAIN 1 BEGIN LD! DIG! SW@ UNTIL ;",
         ": DASH 1 $40 SEG! ;  : FIRST $40 0 SEG! ;",
         "1 2 + CONSTANT A  5 VARIABLE X  6 CONSTANT B",
         ": KEEP >R ;  : INNOCENT 1 KEEP ;",

@@ -6,6 +6,7 @@ mod docs;
 mod faults;
 mod generator;
 mod limits;
+mod listing;
 mod meanings;
 mod messages;
 mod optimiser;
@@ -50,6 +51,10 @@ fn assert_leaves(source: &str, expected: &[i32]) {
 fn refusal(source: &str) -> String {
     let rom = Program::parse("test.whyp", source).and_then(|program| program.rom(Frequency::MIN));
     rom.expect_err("it compiled").to_string()
+}
+
+fn listing_of(source: &str) -> String {
+    parse(source).listing(Frequency::MIN).unwrap()
 }
 
 fn design(program: &Program) -> Design {

@@ -4,14 +4,10 @@ use gatecade::hardware::Frequency;
 use gatecade::sim::Run;
 use gatecade::whyp::Program;
 
-use super::{design, parse};
+use super::{design, listing_of, parse};
 
 fn rom(source: &str) -> Vec<u64> {
     parse(source).rom(Frequency::MIN).unwrap()
-}
-
-fn listing(source: &str) -> String {
-    parse(source).listing(Frequency::MIN).unwrap()
 }
 
 #[test]
@@ -45,7 +41,7 @@ fn a_call_rides_on_the_instruction_before_it() {
     let far = ": FAR FLASH FLASH FLASH FLASH FLASH FLASH FLASH ;";
     for phrase in ["1+", "R>DROP 0= 1 >R SWAP 0=", "DUP >R 0= FAR R>DROP 0="] {
         let source = format!("{far} : MAIN FAR SW@ SW@ 1 >R FAR {phrase} FAR 2/ R>DROP ;");
-        let listing = listing(&source);
+        let listing = listing_of(&source);
         let last_call =
             listing.lines().rfind(|line| line.contains("call") && line.contains("test"));
         assert!(last_call.unwrap().contains("T = "), "{listing}");
@@ -61,7 +57,7 @@ fn the_cpu_is_cut_to_what_the_program_needs() {
         (": MAIN SW@ ?DUP ;", "0 cells of memory, data stack guarded, return stack 1 deep"),
         (": MAIN SW@ IF RECURSE THEN ;", "data stack guarded, return stack guarded"),
     ] {
-        let listing = listing(source);
+        let listing = listing_of(source);
         assert!(listing.trim_end().ends_with(needs), "{listing}");
     }
 }
@@ -74,32 +70,6 @@ fn the_rom_is_the_smallest_that_holds_the_program() {
         let rom = verilog.lines().find(|line| line.contains("rom_style")).unwrap();
         assert!(rom.contains(&format!("[{}:0];", words - 1)), "{rom}");
     }
-}
-
-#[test]
-fn each_phrase_is_one_instruction_that_the_listing_spells_out() {
-    for (phrase, instruction) in [
-        ("5 +", "T = T + $5"),
-        ("-", "T = N - T; pop"),
-        ("OVER -", "T = T - N"),
-        ("SW@ AND", "T = T & Switches"),
-        ("OR", "T = T | N; pop"),
-        ("OVER XOR", "T = T ^ N"),
-        ("2/", "T = T 2/"),
-        ("DUP U2/", "push; T = T U2/"),
-        ("SWAP", "N = T; T = N"),
-    ] {
-        let listing = listing(&format!(": MAIN SW@ SW@ @\n{phrase} ;"));
-        let line = listing.lines().find(|line| line.contains("test.whyp:2")).unwrap();
-        assert!(line[7..].starts_with(&format!("{instruction}; ")), "{phrase}: {listing}");
-    }
-}
-
-#[test]
-fn the_listing_gives_no_depth_for_recursion() {
-    let listing = listing(": F IF SW@ RECURSE THEN ; : MAIN 1 F ;");
-    let heading = listing.lines().find(|line| line.starts_with("F: ")).unwrap();
-    assert!(heading.ends_with("stack depth varies, return stack depth varies"), "{heading}");
 }
 
 #[test]
