@@ -112,7 +112,8 @@ fn digit_warning(word: &Word) -> Option<Mistake> {
 
 /// Whether a stack comment says that the effect varies.
 fn is_vague(comment: &str) -> bool {
-    ["|", "..", "*x"].iter().any(|mark| comment.contains(mark))
+    let lower = comment.to_lowercase();
+    ["|", "..", "*x"].iter().any(|mark| lower.contains(mark))
 }
 
 /// The cells on each side of `( a b -- c )`, if that is the comment's form.

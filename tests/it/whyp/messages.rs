@@ -143,6 +143,7 @@ fn sound_words_draw_no_warning() {
         ": A ( a b -- sum ) + ;  : B ( x -- x ) ;  : C ( adds one ) 1+ ;",
         ": A ( n -- n true | false ) DUP IF TRUE THEN ;",
         ": A ( n -- a | b ) 1+ ;  : B ( -- 1..3 ) 1 2 3 ;  : C ( i*x -- ) 2DROP ;",
+        ": A ( I*X -- ) 2DROP ;",
         ": A ( a n -- a n ) DUP IF SWAP >R RECURSE R> SWAP THEN ;",
         ": A ( n -- d ) S>D ;  : B ( a b c d -- d ) NIP NIP NIP ;",
         ": A ( n -- n! ) DUP 1 > IF DUP 1- RECURSE * THEN ;",
