@@ -85,10 +85,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     drop(panel);
 
     let failure = result.as_ref().err();
-    let is_fault =
-        |error: &Error| fault.as_ref().is_some_and(|it| it.to_string() == error.to_string());
+    let failed_by_fault = failure.map(Error::to_string) == fault.as_ref().map(Error::to_string);
     // A fault that is not itself the failure is still worth knowing of.
-    if let Some(fault) = fault.as_ref().filter(|_| !failure.is_some_and(is_fault)) {
+    if let Some(fault) = fault.as_ref().filter(|_| !failed_by_fault) {
         note(fault.to_string().replacen("error", "warning", 1));
     }
     if args.json {
@@ -104,7 +103,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             "display": display,
             "leds": leds,
             // A fault's line is the program's, not the script's.
-            "failure": failure.map(|error| describe(error, !is_fault(error))),
+            "failure": failure.map(|error| describe(error, !failed_by_fault)),
             "fault": fault.as_ref().map(|fault| describe(fault, true)),
         });
         print(report.to_string());
