@@ -12,6 +12,11 @@ pub fn seeded(seed: u64, cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(seed), failure_persistence: None, ..Config::default() }
 }
 
+/// `piece` over and over, to just under the largest file that is read.
+pub fn fill(piece: &str) -> String {
+    piece.repeat(1_000_000 / piece.len())
+}
+
 /// Runs the calling test again in a process of its own, which does `work` under the caps.
 ///
 /// The time is the processor's, so a busy machine does not count against it. Give several

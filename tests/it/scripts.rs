@@ -10,7 +10,7 @@ use proptest::prelude::*;
 use proptest::test_runner::TestRunner;
 use serde_json::{Value, json};
 
-use crate::caps::{capped, seeded};
+use crate::caps::{capped, fill, seeded};
 
 const EXAMPLES: [(&str, &str); 4] = [
     ("fifteen", "examples/scripts/fifteen.txt"),
@@ -238,7 +238,6 @@ fn long_any_bytes_give_a_script_or_a_located_error() {
 
 #[test]
 fn the_largest_scripts_of_each_shape_are_read() {
-    let fill = |piece: &str| piece.repeat(1_000_000 / piece.len());
     capped(60, || {
         for script in [fill("reset\n"), fill("\n"), fill("#"), fill("expect display 1234\n")] {
             Script::parse("long", script).unwrap();

@@ -6,7 +6,7 @@ use std::process::Command;
 use gatecade::hardware::{Game, Pins};
 use gatecade::{Board, Design, Error, flow};
 use rust_hdl::prelude::*;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::{Desk, HOSTILE, Ran, assert_contains, edited};
 
@@ -151,8 +151,7 @@ fn timing_is_met_from_the_clock_rate_up() {
     let desk = Desk::new();
     desk.quick_icestorm();
     let reaching = |megahertz: f64| {
-        let report = json!({ "utilization": {}, "fmax": { "clock": { "achieved": megahertz } } });
-        desk.stand_in("nextpnr-ice40", &format!("echo '{report}' > fifteen.report.json"));
+        desk.nextpnr_reaches(megahertz);
         desk.run("build fifteen --board alchitry-cu")
     };
     reaching(100.0).succeeds();

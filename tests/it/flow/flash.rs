@@ -2,6 +2,7 @@
 //! to be attached is neither seen nor touched. Unit tests cover choosing among devices.
 
 use super::{Desk, assert_contains, board_file};
+use crate::whyp::docs::code_blocks;
 
 const NO_DEVICE: &str = "0000:0001";
 
@@ -72,7 +73,7 @@ fn a_dry_run_prints_a_command_that_a_shell_can_run() {
 fn the_board_in_the_manual_can_be_flashed() {
     let page = include_str!("../../../docs/boards.md");
     let desk = Desk::new();
-    desk.write("b.toml", page.split("```toml").nth(1).unwrap().split("```").next().unwrap());
+    desk.write("b.toml", code_blocks(page, "toml")[0]);
     assert_eq!(flash(&desk, "--dry-run").succeeds(), "iceprog ./o/fifteen.bin\n");
 }
 

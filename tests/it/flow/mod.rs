@@ -15,6 +15,7 @@ use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::PathBuf;
 
 use assert_cmd::Command;
+use serde_json::json;
 use tempfile::TempDir;
 
 const BOARDS: [&str; 7] = [
@@ -86,9 +87,13 @@ impl Desk {
     /// Stand-ins for the three iCE40 tools, which build `fifteen` in no time.
     fn quick_icestorm(&self) {
         self.stand_in("yosys", "");
-        let report = r#"{"utilization": {}, "fmax": {"clock": {"achieved": 123.456}}}"#;
-        self.stand_in("nextpnr-ice40", &format!("echo '{report}' > fifteen.report.json"));
+        self.nextpnr_reaches(123.456);
         self.stand_in("icepack", r#"echo fresh > "$2""#);
+    }
+
+    fn nextpnr_reaches(&self, megahertz: f64) {
+        let report = json!({ "utilization": {}, "fmax": { "clock": { "achieved": megahertz } } });
+        self.stand_in("nextpnr-ice40", &format!("echo '{report}' > fifteen.report.json"));
     }
 
     fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {

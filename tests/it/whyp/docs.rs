@@ -9,7 +9,7 @@ use super::{design, on_panel, parse, refusal, wait};
 const MANUAL: &str = include_str!("../../../docs/whyp.md");
 const TUTORIAL: &str = include_str!("../../../docs/tutorial.md");
 
-fn code_blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
+pub fn code_blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
     page.split("```").skip(1).step_by(2).filter_map(|block| block.strip_prefix(language)).collect()
 }
 

@@ -2,7 +2,7 @@
 
 mod chance;
 mod commands;
-mod docs;
+pub mod docs;
 mod faults;
 mod generator;
 mod limits;
@@ -70,4 +70,12 @@ fn on_panel(program: &Program) -> VirtualPanel {
 
 fn wait(panel: &mut VirtualPanel, milliseconds: u64) {
     panel.wait(Duration::from_millis(milliseconds)).unwrap();
+}
+
+/// Every `count` values from `values`, in every order.
+fn tuples<T: Copy>(values: &[T], count: usize) -> Vec<Vec<T>> {
+    (0..count).fold(vec![vec![]], |shorter, _| {
+        let longer = |tuple: Vec<T>| values.iter().map(move |&v| [&tuple[..], &[v]].concat());
+        shorter.into_iter().flat_map(longer).collect()
+    })
 }

@@ -3,7 +3,7 @@
 use gatecade::sim::Run;
 
 use super::meanings::pure_word;
-use super::parse;
+use super::{parse, tuples};
 
 const BRANCH: &str = "IF 3 ELSE 6 THEN";
 const PIECES: [&str; 19] = [
@@ -60,27 +60,20 @@ fn check(phrases: &[Vec<&str>]) {
     }
 }
 
-fn every_phrase(length: usize) -> Vec<Vec<&'static str>> {
-    (0..length).fold(vec![vec![]], |shorter, _| {
-        let longer = |phrase: Vec<_>| PIECES.map(|piece| [&phrase[..], &[piece]].concat());
-        shorter.into_iter().flat_map(longer).collect()
-    })
-}
-
 #[test]
 fn every_pair_of_primitives_is_right() {
-    check(&every_phrase(2));
+    check(&tuples(&PIECES, 2));
 }
 
 #[test]
 fn every_three_primitives_are_right() {
-    check(&every_phrase(3));
+    check(&tuples(&PIECES, 3));
 }
 
 #[test]
 #[ignore = "takes minutes"]
 fn long_every_four_primitives_are_right() {
-    check(&every_phrase(4));
+    check(&tuples(&PIECES, 4));
 }
 
 /// The shifter's result is ORed with the operand.

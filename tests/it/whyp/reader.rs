@@ -11,7 +11,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{TestCaseResult, TestRunner};
 
-use crate::caps::{capped, seeded};
+use crate::caps::{capped, fill, seeded};
 
 const GAME: &str = include_str!("../../../programs/reaction.whyp");
 
@@ -70,7 +70,6 @@ fn long_any_bytes_give_a_program_or_a_located_error() {
 
 #[test]
 fn the_largest_sources_of_each_shape_end() {
-    let fill = |piece: &str| piece.repeat(1_000_000 / piece.len());
     let sources = [
         format!(": X 1 ; {} : MAIN X ;", fill(": X X X ; ")),
         format!(": X ; {} : MAIN X ;", fill(": X X 1 DROP ; ")),

@@ -3,15 +3,7 @@
 use gatecade::sim::Run;
 
 use super::meanings::{EDGES, PURE_WORDS, pure_word};
-use super::{assert_leaves, both_ways, reference};
-
-/// Every `count` values from `values`, in every order.
-fn tuples(values: &[u16], count: usize) -> Vec<Vec<u16>> {
-    (0..count).fold(vec![vec![]], |shorter, _| {
-        let longer = |tuple: Vec<u16>| values.iter().map(move |&v| [&tuple[..], &[v]].concat());
-        shorter.into_iter().flat_map(longer).collect()
-    })
-}
+use super::{assert_leaves, both_ways, reference, tuples};
 
 fn check_word(word: &str, operands: Vec<Vec<u16>>) {
     let defined = operands.into_iter().filter_map(|operands| {
