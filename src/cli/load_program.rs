@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use super::load::ProgramArgs;
 use super::output::{note, print, report};
-use super::play::watch::Watch;
 use super::port::PortArgs;
+use super::watch::Watch;
 use crate::hardware::Frequency;
 
 #[derive(clap::Args)]

@@ -24,6 +24,7 @@ mod setup;
 mod signals;
 mod sim;
 mod test;
+mod watch;
 
 use std::process::ExitCode;
 

@@ -2,7 +2,6 @@
 //! and a replay of either on the emitted Verilog.
 
 mod action;
-pub(crate) mod checks;
 mod contacts;
 pub(crate) mod debugger;
 mod devices;
@@ -24,6 +23,7 @@ pub use panel::VirtualPanel;
 pub(crate) use run::DEFAULT_MAX_CYCLES;
 pub use run::{Outcome, Run};
 pub use script::Script;
+pub(crate) use script::checks;
 
 pub use crate::diagram::Diagram;
 pub use crate::engine::{Engine, Stepper};

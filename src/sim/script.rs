@@ -1,5 +1,6 @@
 //! Scripts: one move or expectation a line. See `docs/scripts.md`.
 
+pub(crate) mod checks;
 mod exact;
 mod parse;
 
@@ -7,11 +8,11 @@ use std::ops::Range;
 use std::path::Path;
 use std::time::Duration;
 
+use self::checks::Check;
 use self::exact::{Exact, Memory};
 use self::parse::parse_step;
 use super::VirtualPanel;
 use super::action::{Action, Hand};
-use super::checks::{self, Check};
 use crate::hardware::Frequency;
 use crate::source::Source;
 use crate::{Design, Error, Result};

@@ -18,7 +18,6 @@ mod terminal;
 mod tests;
 mod theme;
 mod view;
-pub(super) mod watch;
 
 use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
@@ -27,6 +26,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, bail};
 
 use super::output::{note, quoted, warn_of_ghosting};
+use super::watch::Watch;
 use super::{engine, load, own};
 use crate::hardware::Frequency;
 use crate::tools::setting;
@@ -40,7 +40,6 @@ use pace::Pace;
 use recording::Recording;
 use terminal::{Input, Screen, Signals};
 use theme::Theme;
-use watch::Watch;
 
 /// Fast enough that no sum makes a program stall, and a small part of what the engine manages.
 const PROGRAM_HERTZ: u64 = 4_000_000;

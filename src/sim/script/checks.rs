@@ -1,6 +1,6 @@
 //! The steps of a script that reach beyond the display and the LEDs.
 
-use super::VirtualPanel;
+use crate::sim::VirtualPanel;
 
 /// What a script expects of a program.
 #[derive(Clone, Debug)]
