@@ -2,6 +2,7 @@
 
 use super::{Action, VirtualPanel, debugger};
 use crate::hardware::devices::{Direction, PlacedPins, console, pin_name, tone};
+use crate::whyp::Image;
 use crate::{Error, Result};
 
 impl VirtualPanel {
@@ -21,7 +22,7 @@ impl VirtualPanel {
 
     /// The hertz that `TONE` is playing, or 0.
     pub fn tone(&self) -> u16 {
-        let path = self.image().and_then(|image| image.fitting.path(tone::NAME, tone::PITCH));
+        let path = self.image().and_then(pitch_path);
         path.and_then(|path| debugger::read(self.simulator(), [&path])).map_or(0, |[pitch]| pitch)
     }
 
@@ -95,6 +96,11 @@ impl VirtualPanel {
         let found = names.iter().position(|it| *it == pin_name(name));
         found.ok_or_else(|| unknown("group of pins", name, &names))
     }
+}
+
+/// The signal that holds the hertz of `TONE`, if the program has one.
+pub(super) fn pitch_path(image: &Image) -> Option<String> {
+    image.fitting.path(tone::NAME, tone::PITCH)
 }
 
 fn unknown(kind: &'static str, name: &str, names: &[&str]) -> Error {

@@ -23,7 +23,7 @@ pub use panel::VirtualPanel;
 pub(crate) use run::DEFAULT_MAX_CYCLES;
 pub use run::{Outcome, Run};
 pub use script::Script;
-pub(crate) use script::checks;
+pub(crate) use script::values;
 
 pub use crate::diagram::Diagram;
 pub use crate::engine::{Engine, Stepper};

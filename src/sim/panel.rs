@@ -6,6 +6,7 @@ mod moment;
 use std::time::Duration;
 
 use super::action::{Action, Hand};
+use super::devices::pitch_path;
 use super::eye::{self, Eye, Lights};
 use super::waveform::Waveform;
 use super::wires::Wires;
@@ -13,7 +14,6 @@ use super::{Contacts, debugger};
 use crate::design::simulation;
 use crate::engine::{Engine, Simulator};
 use crate::hardware::Frequency;
-use crate::hardware::devices::tone;
 use crate::{Design, Error, Result};
 
 pub(crate) use moment::Moment;
@@ -87,7 +87,7 @@ impl VirtualPanel {
 
     pub(crate) fn unpowered(design: &Design, engine: Engine, seed: u64) -> Result<Self> {
         let mut simulator = design.simulate(engine)?;
-        let pitch = design.image().and_then(|image| image.fitting.path(tone::NAME, tone::PITCH));
+        let pitch = design.image().and_then(pitch_path);
         let is_highlight = |path: &str| {
             design.highlights().iter().any(|it| it.1 == path) || pitch.as_deref() == Some(path)
         };

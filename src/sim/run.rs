@@ -94,16 +94,11 @@ impl<'a> Run<'a> {
     /// Runs `MAIN`. A stack fault is an error that names the word and the line.
     pub fn finish(mut self) -> Result<Outcome> {
         let image = self.program.image(Frequency::MIN)?;
-        match self.is_compiled()? {
-            true => {
-                self.execute(&image, &image.fitting, &mut compiled_computer(&image.computer())?)
-            }
-            false => self.execute(
-                &image,
-                &image.fitting,
-                &mut stepped_computer(image.computer(), self.recording),
-            ),
-        }
+        let cpu: &mut dyn Simulator = match self.is_compiled()? {
+            true => &mut compiled_computer(&image.computer())?,
+            false => &mut stepped_computer(image.computer(), self.recording),
+        };
+        self.execute(&image, &image.fitting, cpu)
     }
 
     /// Runs each `T{ ... -> ... }T` case in order, with memory as the one before left it.
@@ -196,7 +191,7 @@ impl<'a> Run<'a> {
             if cycles == self.max_cycles {
                 break;
             }
-            terminal.serve((cpu, image, address), &mut self.input)?;
+            terminal.serve(cpu, image, address, &mut self.input)?;
             cycles += terminal
                 .run(cpu, if self.trace.is_some() { 1 } else { self.max_cycles - cycles })?;
             (self.printer)(terminal.news());

@@ -1,16 +1,18 @@
 //! Scripts: one move or expectation a line. See `docs/scripts.md`.
 
-pub(crate) mod checks;
+mod checks;
 mod exact;
 mod parse;
+mod player;
+pub(crate) mod values;
 
 use std::ops::Range;
 use std::path::Path;
 use std::time::Duration;
 
 use self::checks::Check;
-use self::exact::{Exact, Memory};
 use self::parse::parse_step;
+use self::player::Player;
 use super::VirtualPanel;
 use super::action::{Action, Hand};
 use crate::hardware::Frequency;
@@ -21,15 +23,13 @@ use crate::{Design, Error, Result};
 enum Step {
     Act(Action),
     Wait(Duration),
-    /// As written, and the shapes that each digit may have. No shapes stands for any.
-    Display(String, Vec<Vec<u8>>),
-    Leds(u8),
     Check(Check),
     Type(Vec<u8>),
     Pins(String, u16),
     Random(Vec<u16>),
     Clock(Frequency),
-    Exact(Exact),
+    Mark,
+    Rewind,
 }
 
 /// A script whose every line has been checked.
@@ -61,7 +61,7 @@ impl Script {
     fn new(source: Source) -> Result<Self> {
         let (mut steps, mut offset) = (Vec::new(), 0);
         for line in source.text.split_inclusive('\n') {
-            let whole = checks::without_comment(line);
+            let whole = values::without_comment(line);
             let code = whole.trim_start_matches('\u{FEFF}');
             let start = offset + whole.len() - code.trim_start().len();
             let at = start..start + code.trim().len();
@@ -109,75 +109,22 @@ impl Script {
     ///
     /// A stack fault fails it too, unless the script expects what the display then shows.
     pub fn play(&self, panel: &mut VirtualPanel) -> Result<()> {
-        let (mut fault_was_expected, mut heard) = (false, 0);
-        let mut memory = Memory::default();
+        let mut player = Player::new(panel, &self.draws());
         for (step, at) in &self.steps {
-            if matches!(step, Step::Act(Action::Reset)) {
-                check_fault(panel, std::mem::take(&mut fault_was_expected))?;
-            }
-            fault_was_expected |= matches!(step, Step::Display(..)) && panel.fault().is_some();
-            let located = |error| match error {
+            player.play(step).map_err(|error| match error {
                 Error::Request(text) => {
                     let (what, help) =
                         text.split_once('\n').unwrap_or((&text, "see docs/scripts.md"));
                     self.source.error(at.clone(), what, help).into()
                 }
                 other => other,
-            };
-            let failure = match step {
-                Step::Check(check) => check.failure(panel, &mut heard).map_err(located)?,
-                Step::Type(text) => panel.type_text(text).map(|()| None).map_err(located)?,
-                Step::Pins(name, levels) => {
-                    panel.set_pins(name, *levels).map(|()| None).map_err(located)?
-                }
-                Step::Random(_) if panel.image().is_some_and(|it| it.draws() == self.draws()) => {
-                    None
-                }
-                Step::Random(_) => {
-                    let help =
-                        "it needs a WHYP program; from Rust, make the panel from `Script::prepare`";
-                    return Err(self
-                        .source
-                        .error(at.clone(), "`RANDOM` is not fixed in this design", help)
-                        .into());
-                }
-                Step::Act(action) => panel.perform(*action).map(|()| None)?,
-                Step::Clock(_) => None,
-                Step::Exact(step) => memory.play(*step, panel)?,
-                Step::Wait(time) => panel.wait(*time).map(|()| None)?,
-                Step::Display(text, allowed) => {
-                    let fits = |(shapes, shown): (&Vec<u8>, u8)| {
-                        shapes.is_empty() || shapes.contains(&shown)
-                    };
-                    (!allowed.iter().zip(panel.segments()).all(fits)).then(|| {
-                        format!("expected display \"{text}\", but it shows \"{}\"", panel.display())
-                    })
-                }
-                Step::Leds(leds) => (panel.leds() != *leds).then(|| {
-                    format!("expected leds {leds:02X}, but they show {:02X}", panel.leds())
-                }),
-            };
-            if let Some(message) = failure {
-                let help = "to see what led here, write a waveform: `--vcd`, or `write_waveform`";
-                return Err(self.source.error(at.clone(), &message, help).into());
-            }
+            })?;
         }
-        check_fault(panel, fault_was_expected)
+        player.check_fault()
     }
 
     pub(crate) fn expectations(&self) -> usize {
-        self.steps
-            .iter()
-            .filter(|(step, _)| {
-                matches!(
-                    step,
-                    Step::Display(..)
-                        | Step::Leds(_)
-                        | Step::Check(_)
-                        | Step::Exact(Exact::Expect(_))
-                )
-            })
-            .count()
+        self.steps.iter().filter(|(step, _)| matches!(step, Step::Check(_))).count()
     }
 
     /// About how many cycles it takes.
@@ -197,8 +144,4 @@ impl Script {
         }
         hand.free_at
     }
-}
-
-fn check_fault(panel: &VirtualPanel, expected: bool) -> Result<()> {
-    panel.fault().filter(|_| !expected).map_or(Ok(()), Err)
 }

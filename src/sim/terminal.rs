@@ -4,8 +4,7 @@ use std::io::{ErrorKind, Read};
 use std::time::Duration;
 
 use super::debugger;
-use super::wires::Wires;
-use crate::design::simulation::{drive_of, inputs_with};
+use super::wires::Tether;
 use crate::engine::Simulator;
 use crate::hardware::Frequency;
 use crate::hardware::devices::{Access, Fitting, console};
@@ -19,21 +18,19 @@ pub type Printer<'a> = Box<dyn FnMut(&[u8]) + 'a>;
 
 /// One run's end of the serial line.
 pub struct Terminal {
-    wires: Wires,
+    line: Tether,
     /// The signal that says that a byte is waiting for `KEY`.
     is_new: Option<String>,
-    now: u64,
     /// When the last byte that was sent has surely arrived.
     quiet_at: u64,
-    driven: u32,
+    /// How many bytes [`news`](Self::news) has given.
     shown: usize,
 }
 
 impl Terminal {
     pub fn new(fitting: &Fitting) -> Self {
-        let (wires, is_new) =
-            (Wires::new(fitting, Frequency::MIN), fitting.path("console", "is_new.q"));
-        Self { wires, is_new, now: 0, quiet_at: 0, driven: 0, shown: 0 }
+        let is_new = fitting.path("console", "is_new.q");
+        Self { line: Tether::new(fitting, Frequency::MIN), is_new, quiet_at: 0, shown: 0 }
     }
 
     /// The addresses at which the program looks for a key.
@@ -45,15 +42,20 @@ impl Terminal {
     /// a program that never asks reads nothing.
     pub fn serve(
         &mut self,
-        (cpu, image, address): (&dyn Simulator, &Image, u16),
+        cpu: &dyn Simulator,
+        image: &Image,
+        address: u16,
         input: &mut dyn Read,
     ) -> Result<()> {
         let (Some(access), Some(is_new)) = (asks(image, address), &self.is_new) else {
             return Ok(());
         };
         // A prompt must be out before the wait for its answer begins.
-        let is_prompting = access == console::TAKE && self.wires.is_receiving();
-        if is_prompting || self.now < self.quiet_at || debugger::read(cpu, [is_new]) != Some([0]) {
+        let is_prompting = access == console::TAKE && self.line.wires.is_receiving();
+        if is_prompting
+            || self.line.now < self.quiet_at
+            || debugger::read(cpu, [is_new]) != Some([0])
+        {
             return Ok(());
         }
         let mut byte = [0];
@@ -80,44 +82,33 @@ impl Terminal {
                 }
             }
         }
-        self.wires.send(self.now, byte[0]);
-        self.quiet_at = self.now + self.wires.byte_time();
+        self.line.wires.send(self.line.now, byte[0]);
+        self.quiet_at = self.line.now + self.line.wires.byte_time();
         Ok(())
     }
 
     /// Runs at least one of `cycles`, and says how many.
     pub fn run(&mut self, cpu: &mut dyn Simulator, cycles: u64) -> Result<u64> {
-        let next = self.wires.advance(self.now);
-        if std::mem::replace(&mut self.driven, self.wires.sense) != self.driven {
-            cpu.drive(&inputs_with([0; 3], Some(self.driven)))?;
-        }
+        let wires = &self.line.wires;
         // The last bits of a byte may bring no edge.
-        let look = self.wires.is_receiving().then(|| self.wires.byte_time());
-        let most = next.map(|at| at - self.now).into_iter().chain(look).fold(cycles, u64::min);
-        let ran = cpu.run(most)?;
-        self.now += ran;
-        if !self.wires.pins.is_empty() {
-            self.wires.see(self.now, drive_of(cpu));
-        }
-        Ok(ran)
+        let most = if wires.is_receiving() { cycles.min(wires.byte_time()) } else { cycles };
+        self.line.run(cpu, most)
     }
 
     /// Lets the last byte get out.
     pub fn drain(&mut self, cpu: &mut dyn Simulator) -> Result<()> {
-        let end = self.now + if self.wires.has_console() { self.wires.byte_time() } else { 0 };
-        while self.now < end {
-            self.run(cpu, end - self.now)?;
-        }
-        Ok(())
+        let wires = &self.line.wires;
+        self.line.wait(cpu, if wires.has_console() { wires.byte_time() } else { 0 })
     }
 
     /// What has been printed since the last call.
     pub fn news(&mut self) -> &[u8] {
-        &self.wires.printed[std::mem::replace(&mut self.shown, self.wires.printed.len())..]
+        let printed = &self.line.wires.printed;
+        &printed[std::mem::replace(&mut self.shown, printed.len())..]
     }
 
     pub fn text(&self) -> String {
-        String::from_utf8_lossy(&self.wires.printed).into_owned()
+        String::from_utf8_lossy(&self.line.wires.printed).into_owned()
     }
 }
 

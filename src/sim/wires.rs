@@ -2,8 +2,11 @@
 
 use std::collections::VecDeque;
 
+use crate::Result;
+use crate::design::simulation::{drive_of, inputs_with};
+use crate::engine::Simulator;
 use crate::hardware::Frequency;
-use crate::hardware::devices::{Fitting, PlacedPins, console, cycles_per_bit};
+use crate::hardware::devices::{Direction, Fitting, PlacedPins, console, cycles_per_bit};
 
 /// A start bit, eight of data and a stop bit.
 const FRAME: u64 = 10;
@@ -18,7 +21,9 @@ pub struct Wires {
     pub printed: Vec<u8>,
     /// When to set which bits of `sense` to what, in order.
     changes: VecDeque<(u64, u32, u32)>,
+    /// The cycles that one bit of the serial line lasts.
     bit: u64,
+    /// The serial line's bit in `sense`, and its bit in `drive`. Without a console, they are 0.
     rx: u32,
     tx: u32,
     /// The byte that is coming: when it began, the bits sampled so far, and their levels.
@@ -60,7 +65,10 @@ impl Wires {
     }
 
     pub fn value(&self, pins: &PlacedPins) -> u16 {
-        let levels = [self.sense, self.drive][pins.group.direction as usize];
+        let levels = match pins.group.direction {
+            Direction::Input => self.sense,
+            Direction::Output => self.drive,
+        };
         ((levels & pins.mask()) >> pins.offset) as u16
     }
 
@@ -91,5 +99,42 @@ impl Wires {
         if self.coming.is_none() && drive & self.tx != 0 {
             self.coming = Some((now, 0, 0));
         }
+    }
+}
+
+/// Wires to a computer that has no panel, so its contacts all stay open.
+pub struct Tether {
+    pub wires: Wires,
+    /// The cycles since power-up.
+    pub now: u64,
+    /// `sense` as the computer has it.
+    driven: u32,
+}
+
+impl Tether {
+    pub fn new(fitting: &Fitting, clock: Frequency) -> Self {
+        Self { wires: Wires::new(fitting, clock), now: 0, driven: 0 }
+    }
+
+    /// Runs at least one of `cycles`, until a pin changes at the latest, and says how many.
+    pub fn run(&mut self, computer: &mut dyn Simulator, cycles: u64) -> Result<u64> {
+        let next = self.wires.advance(self.now);
+        if std::mem::replace(&mut self.driven, self.wires.sense) != self.driven {
+            computer.drive(&inputs_with([0; 3], Some(self.driven)))?;
+        }
+        let ran = computer.run(next.map_or(cycles, |at| cycles.min(at - self.now)))?;
+        self.now += ran;
+        if !self.wires.pins.is_empty() {
+            self.wires.see(self.now, drive_of(computer));
+        }
+        Ok(ran)
+    }
+
+    /// Runs all of `cycles`.
+    pub fn wait(&mut self, computer: &mut dyn Simulator, mut cycles: u64) -> Result<()> {
+        while cycles > 0 {
+            cycles -= self.run(computer, cycles)?;
+        }
+        Ok(())
     }
 }

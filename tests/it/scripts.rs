@@ -147,7 +147,13 @@ fn a_fault_is_named_with_its_word_and_line() {
 #[test]
 fn a_fault_that_nothing_expects_fails_the_script() {
     let program = file(": MAIN BTN? IF BEGIN 1 AGAIN THEN ;  : MAIN BEGIN MAIN AGAIN ;");
-    for text in ["press 1", "press 1\nreset\nexpect leds 00"] {
+    for text in [
+        "press 1",
+        "press 1\nreset\nexpect leds 00",
+        "press 1\nset reset on for 40ms",
+        "mark\npress 1\nrewind",
+        "mark\npress 1\nexpect display \"E002\"\nrewind\npress 1",
+    ] {
         let script = file(text);
         let result = report(&mut sim(program.path().to_str().unwrap(), &script), 1);
         let message = "data stack overflow in `MAIN`";
@@ -277,8 +283,19 @@ fn a_rewind_repeats_a_roll_exactly_and_one_cycle_more_changes_it() {
     };
     assert_eq!(play(Engine::Compiled, "wait 1 cycle\nexpect no ghosting"), Ok(()));
     assert!(play(Engine::Compiled, "").unwrap_err().contains("expected a new display"));
-    assert!(play(Engine::Rust, "").unwrap_err().contains("only the compiled engine"));
+    let refusal = play(Engine::Rust, "").unwrap_err();
+    assert!(refusal.contains("only the compiled engine") && refusal.contains("rolls:2:1"));
     for line in ["rewind", "set buttons 5", "set buttons", "set reset on for", "expect new"] {
         assert!(Script::parse("bad", line).is_err(), "{line}");
     }
+}
+
+#[test]
+fn a_rewind_takes_the_console_back_too() {
+    let program = file(": MAIN BEGIN KEY EMIT AGAIN ;");
+    let echo = |key| format!("type \"{key}\"\nexpect console \"{key}\"\n");
+    let tries = format!("{}mark\n{}rewind\n{}", echo('a'), echo('b'), echo('c'));
+    let script = file(&format!("{tries}expect console \"a\""));
+    let result = report(&mut sim(program.path().to_str().unwrap(), &script), 1);
+    assert_eq!(result["failure"]["line"], 9, "only the text from before the mark stays used up");
 }

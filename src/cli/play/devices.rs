@@ -6,7 +6,7 @@ use ratatui::text::{Line, Span};
 use super::machine::Machine;
 use super::theme::Theme;
 use crate::hardware::devices::Direction;
-use crate::sim::{Action, VirtualPanel, checks};
+use crate::sim::{Action, VirtualPanel, values};
 
 /// What the keys go to in place of the panel.
 pub enum Entry {
@@ -35,7 +35,7 @@ impl Entry {
             (Self::Console, KeyCode::Backspace) => (typed("\x08"), true),
             (Self::Pins(line), KeyCode::Enter) => {
                 let (name, levels) = line.trim().split_once(' ').unwrap_or_default();
-                let levels = checks::hex(levels.trim(), 4).ok_or(checks::NAME_AND_LEVELS)?;
+                let levels = values::hex(levels.trim(), 4).ok_or(values::NAME_AND_LEVELS)?;
                 let action = machine.panel().pins_action(name, levels);
                 (vec![action.map_err(|error| error.to_string().replace('\n', "; "))?], false)
             }

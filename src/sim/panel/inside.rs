@@ -7,7 +7,7 @@ use crate::engine::Simulator;
 use crate::sim::debugger;
 use crate::sim::waveform::Waveform;
 use crate::whyp::Image;
-use crate::{Design, Error, Result};
+use crate::{Error, Result};
 
 impl VirtualPanel {
     /// Writes every cycle from now on to a VCD file, with every named signal of the design.
@@ -28,7 +28,7 @@ impl VirtualPanel {
 
     /// The fault that has halted the CPU, with its word and source line.
     pub fn fault(&self) -> Option<Error> {
-        debugger::fault(&*self.simulator, self.design.as_ref()?.image()?)
+        debugger::fault(&*self.simulator, self.image()?)
     }
 
     pub(in crate::sim) fn image(&self) -> Option<&Image> {
@@ -48,8 +48,7 @@ impl VirtualPanel {
 
     /// Has [`run_to_stop`](Self::run_to_stop) end at any of these places.
     pub(crate) fn stop_at(&mut self, places: Vec<u16>) {
-        self.simulator
-            .mark(&debugger::marks(self.design.as_ref().and_then(Design::image), &places));
+        self.simulator.mark(&debugger::marks(self.image(), &places));
         self.stops = places;
     }
 }

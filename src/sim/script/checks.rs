@@ -1,54 +1,84 @@
-//! The steps of a script that reach beyond the display and the LEDs.
+//! The `expect` steps of a script.
 
+use super::values::{HEX_BYTE, NAME_AND_LEVELS, QUOTED_TEXT, byte, hex, quoted};
+use crate::Result;
 use crate::sim::VirtualPanel;
+use crate::whyp::parse_cell;
 
-/// What a script expects of a program.
+/// What a script expects of a panel.
 #[derive(Clone, Debug)]
 pub enum Check {
+    /// As written, and the shapes that each digit may have. No shapes stands for any.
+    Display(String, Vec<Vec<u8>>),
+    Leds(u8),
     /// Leftmost first. `None` stands for any.
     Segments([Option<u8>; 4]),
     Console(String),
     Variable(String, u16),
     Tone(u16),
     Pins(String, u16),
+    NewDisplay,
+    NewLeds,
+    NoGhosting,
 }
 
-/// Each subject of `expect`, and what it takes.
-pub const SUBJECTS: [(&str, &str); 5] = [
+/// What the earlier checks of a script have seen.
+#[derive(Default)]
+pub struct Seen {
+    /// How many bytes of the console's text are used up.
+    pub console: usize,
+    displays: Vec<[u8; 4]>,
+    leds: Vec<u8>,
+}
+
+/// Each subject of `expect` that has a value, and what it takes.
+pub const SUBJECTS: [(&str, &str); 7] = [
+    (
+        "display",
+        "four digits in quotes, such as \"4 09\", with a space for a dark one and ? for any",
+    ),
+    ("leds", HEX_BYTE),
     ("segments", "four hex bytes from the left, such as 3F 06 ?? 00"),
     ("console", QUOTED_TEXT),
     ("variable", "a name and a number, such as SCORE 12 or CODE $1248"),
     ("tone", "the hertz, or 0 for silence"),
     ("pins", NAME_AND_LEVELS),
 ];
-pub const QUOTED_TEXT: &str = r#"text in quotes, in which \n ends a line and \x1B is any byte"#;
-pub const NAME_AND_LEVELS: &str = "a group's name and up to four hex digits, such as lamps 0F";
 
 impl Check {
+    /// Any of the [`SUBJECTS`] but `display`, whose letters have refusals of their own.
     pub fn parse(subject: &str, value: &str) -> Option<Self> {
         match (subject, &Vec::from_iter(value.split_whitespace())[..]) {
+            ("leds", &[levels]) => byte(levels).map(Self::Leds),
             ("segments", &[a, b, c, d]) => {
                 let shape = |text| match text {
                     "?" | "??" => Some(None),
-                    _ => hex(text, 2).map(|shape| Some(shape as u8)),
+                    _ => byte(text).map(Some),
                 };
                 Some(Self::Segments([shape(a)?, shape(b)?, shape(c)?, shape(d)?]))
             }
             ("console", _) => Some(Self::Console(String::from_utf8(quoted(value)?).ok()?)),
-            ("variable", &[name, value]) => Some(Self::Variable(name.to_owned(), number(value)?)),
+            ("variable", &[name, value]) => {
+                Some(Self::Variable(name.to_owned(), parse_cell(value)?))
+            }
             ("tone", &[hertz]) => hertz.parse().ok().map(Self::Tone),
             ("pins", &[name, levels]) => Some(Self::Pins(name.to_owned(), hex(levels, 4)?)),
             _ => None,
         }
     }
 
-    /// How the panel falls short, if it does. `heard` is the console text that is used up.
-    pub fn failure(
-        &self,
-        panel: &VirtualPanel,
-        heard: &mut usize,
-    ) -> crate::Result<Option<String>> {
+    /// How the panel falls short, if it does.
+    pub fn failure(&self, panel: &VirtualPanel, seen: &mut Seen) -> Result<Option<String>> {
         Ok(match self {
+            Self::Display(text, allowed) => {
+                let fits =
+                    |(shapes, shown): (&Vec<u8>, u8)| shapes.is_empty() || shapes.contains(&shown);
+                (!allowed.iter().zip(panel.segments()).all(fits)).then(|| {
+                    format!("expected display \"{text}\", but it shows \"{}\"", panel.display())
+                })
+            }
+            Self::Leds(leds) => (panel.leds() != *leds)
+                .then(|| format!("expected leds {leds:02X}, but they show {:02X}", panel.leds())),
             Self::Segments(wanted) => {
                 let shown = panel.segments();
                 let fits =
@@ -61,8 +91,8 @@ impl Check {
             }
             Self::Console(wanted) => {
                 let printed = panel.console();
-                let news = printed.get(*heard..).unwrap_or_default();
-                let found = news.find(wanted).inspect(|at| *heard += at + wanted.len());
+                let news = printed.get(seen.console..).unwrap_or_default();
+                let found = news.find(wanted).inspect(|at| seen.console += at + wanted.len());
                 let latest = &news[news.floor_char_boundary(news.len().saturating_sub(200))..];
                 found
                     .is_none()
@@ -82,44 +112,20 @@ impl Check {
                 (levels != *wanted)
                     .then(|| format!("expected pins {name} {wanted:X}, but they are {levels:X}"))
             }
+            Self::NewDisplay => is_repeat(&mut seen.displays, panel.segments()).then(|| {
+                format!("expected a new display, but it shows \"{}\" again", panel.display())
+            }),
+            Self::NewLeds => is_repeat(&mut seen.leds, panel.leds())
+                .then(|| format!("expected new leds, but they show {:02X} again", panel.leds())),
+            Self::NoGhosting => {
+                panel.ghosting().map(|flaw| format!("expected no ghosting, but {flaw}"))
+            }
         })
     }
 }
 
-/// More digits than `most` are probably binary, and 00000010 must not pass for hex 10.
-pub fn hex(text: &str, most: usize) -> Option<u16> {
-    let lower = text.to_lowercase();
-    let digits = lower.strip_prefix("0x").or(lower.strip_prefix('$')).unwrap_or(&lower);
-    u16::from_str_radix(digits, 16).ok().filter(|_| digits.len() <= most)
-}
-
-/// A cell as WHYP writes it.
-pub fn number(text: &str) -> Option<u16> {
-    crate::whyp::parse_cell(text)
-}
-
-/// The bytes between a pair of quotes, with the escapes of WHYP's `S\"`.
-pub fn quoted(text: &str) -> Option<Vec<u8>> {
-    let inner = text.strip_prefix(OPENING)?.strip_suffix(CLOSING)?;
-    crate::whyp::unescape(inner).ok()
-}
-
-const OPENING: [char; 2] = ['"', '\u{201C}'];
-const CLOSING: [char; 2] = ['"', '\u{201D}'];
-
-/// A line without its comment. In the text of `type` and `expect console`, `#` is a character.
-pub fn without_comment(line: &str) -> &str {
-    let (head, text) = line.split_once(OPENING).unwrap_or((line, ""));
-    let words = Vec::from_iter(
-        head.split_whitespace().map(|it| it.trim_start_matches('\u{FEFF}').to_lowercase()),
-    );
-    let mut is_escaped = false;
-    let end = text.find(|c| {
-        let ends = CLOSING.contains(&c) && !is_escaped;
-        is_escaped = c == '\\' && !is_escaped;
-        ends
-    });
-    let takes_text = words == ["type"] || words == ["expect", "console"];
-    let from = end.filter(|_| takes_text).map_or(0, |end| line.len() - text.len() + end);
-    &line[..line[from..].find('#').map_or(line.len(), |at| from + at)]
+fn is_repeat<T: PartialEq>(seen: &mut Vec<T>, now: T) -> bool {
+    let is_known = seen.contains(&now);
+    seen.push(now);
+    is_known
 }

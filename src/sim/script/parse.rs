@@ -3,12 +3,15 @@
 use std::time::Duration;
 
 use super::Step;
+use super::checks::{Check, SUBJECTS};
+use super::values::{HEX_BYTE, NAME_AND_LEVELS, QUOTED_TEXT, byte, hex, quoted};
 use crate::error::nearest;
 use crate::hardware::Frequency;
 use crate::hardware::panel::glyphs::POINT;
 use crate::sim::action::Action;
-use crate::sim::{checks, eye};
+use crate::sim::eye;
 use crate::source::{is_odd, odd_character};
+use crate::whyp::parse_cell;
 
 const VERBS: &[&str] = &[
     "press", "hold", "release", "switches", "reset", "wait", "expect", "seed", "clock", "set",
@@ -34,9 +37,7 @@ pub(super) fn parse_step(line: &str) -> Result<Step, Refusal> {
         ("press", _) => (button().map(Action::Press).map(Step::Act), "one button, 1 to 4"),
         ("hold", _) => (button().map(Action::Hold).map(Step::Act), "one button, 1 to 4"),
         ("release", _) => (button().map(Action::Release).map(Step::Act), "one button, 1 to 4"),
-        ("switches", _) => {
-            (byte(rest).map(Action::Switches).map(Step::Act), "a hex byte, 00 to FF")
-        }
+        ("switches", _) => (byte(rest).map(Action::Switches).map(Step::Act), HEX_BYTE),
         ("reset", _) => (rest.is_empty().then_some(Step::Act(Action::Reset)), "nothing after it"),
         ("seed", _) => (rest.parse().ok().map(Action::Seed).map(Step::Act), "a whole number"),
         ("clock", _) => {
@@ -45,25 +46,13 @@ pub(super) fn parse_step(line: &str) -> Result<Step, Refusal> {
         ("wait", _) => {
             (wait(rest), "a time of up to an hour, such as 50ms, 1.5s, 20us or 7 cycles")
         }
-        ("expect", "leds") => (byte(value).map(Step::Leds), "a hex byte, 00 to FF"),
-        ("expect", "display") => (
-            display(value).map_err(|help| (format!("cannot read `{line}`"), help))?,
-            "four digits in quotes, such as \"4 09\", with a space for a dark one and ? for any",
-        ),
-        ("expect", _) => match checks::SUBJECTS.iter().find(|it| it.0 == subject) {
-            Some((_, wanted)) => (checks::Check::parse(&subject, value).map(Step::Check), *wanted),
-            None => (
-                None,
-                "`display`, `leds`, `segments`, `console`, `variable`, `tone` or `pins`, and then the value",
-            ),
-        },
-        ("type", _) => (checks::quoted(rest).map(Step::Type), checks::QUOTED_TEXT),
-        ("pins", _) => (
-            checks::hex(value, 4).map(|levels| Step::Pins(subject.clone(), levels)),
-            checks::NAME_AND_LEVELS,
-        ),
+        ("expect", _) => return expectation(line, &subject, value),
+        ("type", _) => (quoted(rest).map(Step::Type), QUOTED_TEXT),
+        ("pins", _) => {
+            (hex(value, 4).map(|levels| Step::Pins(subject.clone(), levels)), NAME_AND_LEVELS)
+        }
         ("random", _) => {
-            let draws: Option<Vec<u16>> = rest.split_whitespace().map(checks::number).collect();
+            let draws: Option<Vec<u16>> = rest.split_whitespace().map(parse_cell).collect();
             (
                 draws.filter(|it| !it.is_empty()).map(Step::Random),
                 "the numbers that `RANDOM` is to give",
@@ -79,12 +68,26 @@ pub(super) fn parse_step(line: &str) -> Result<Step, Refusal> {
             return Err((format!("unknown step `{verb}`"), help));
         }
     };
-    let is_check = verb == "expect"
-        && (["leds", "display"].contains(&subject.as_str())
-            || checks::SUBJECTS.iter().any(|it| it.0 == subject));
-    let taker = if is_check { format!("{verb} {subject}") } else { verb };
-    let help = || odd_in(line).unwrap_or_else(|| format!("`{taker}` takes {wanted}"));
-    step.ok_or_else(|| (format!("cannot read `{line}`"), help()))
+    step.ok_or_else(|| refusal(line, &verb, wanted))
+}
+
+fn expectation(line: &str, subject: &str, value: &str) -> Result<Step, Refusal> {
+    let Some((_, wanted)) = SUBJECTS.iter().find(|it| it.0 == subject) else {
+        let [others @ .., last] = SUBJECTS.map(|it| format!("`{}`", it.0));
+        let wanted = format!("{} or {last}, and then the value", others.join(", "));
+        return Err(refusal(line, "expect", &wanted));
+    };
+    let check = match subject {
+        "display" => display(value).map_err(|help| (format!("cannot read `{line}`"), help))?,
+        _ => Check::parse(subject, value),
+    };
+    check.map(Step::Check).ok_or_else(|| refusal(line, &format!("expect {subject}"), wanted))
+}
+
+/// For a `line` whose `step` is not followed by what is `wanted`.
+fn refusal(line: &str, step: &str, wanted: &str) -> Refusal {
+    let help = odd_in(line).unwrap_or_else(|| format!("`{step}` takes {wanted}"));
+    (format!("cannot read `{line}`"), help)
 }
 
 /// Advice on a character that no step takes.
@@ -92,10 +95,6 @@ pub(super) fn odd_in(text: &str) -> Option<String> {
     let is_taken =
         |c: char| c.is_whitespace() || QUOTES.contains(&c) || "\u{B5}\u{3BC}".contains(c);
     text.chars().find(|&c| is_odd(c) && !is_taken(c)).map(odd_character)
-}
-
-pub(super) fn byte(text: &str) -> Option<u8> {
-    checks::hex(text, 2).map(|byte| byte as u8)
 }
 
 pub(super) fn wait(text: &str) -> Option<Step> {
@@ -117,7 +116,7 @@ pub(super) fn wait(text: &str) -> Option<Step> {
 }
 
 /// The error is for a letter that no digit can show.
-fn display(value: &str) -> Result<Option<Step>, String> {
+fn display(value: &str) -> Result<Option<Check>, String> {
     let text = value.trim_matches(QUOTES).replace('\u{A0}', " ");
     let mut digits: Vec<Vec<u8>> = Vec::new();
     for letter in text.chars() {
@@ -136,5 +135,5 @@ fn display(value: &str) -> Result<Option<Step>, String> {
             }
         }
     }
-    Ok((digits.len() == 4).then_some(Step::Display(text, digits)))
+    Ok((digits.len() == 4).then_some(Check::Display(text, digits)))
 }
