@@ -35,7 +35,7 @@ impl Design {
     }
 
     fn first_difference(&self, game: Box<dyn Game>, stride: u64) -> Option<String> {
-        let layout = Layout { port: &|port| self.core_port(port), highlights: &[] };
+        let layout = Layout { field: Some(&self.pins), highlights: Vec::new() };
         let netlist = rust::netlist(&Hierarchy::of(&*game), &self.top).ok()?;
         // Causes come before their effects.
         let mut order: Vec<usize> = (0..netlist.signals.len()).collect();
@@ -51,15 +51,15 @@ impl Design {
         let mut switches = 0;
         for cycle in (0..MOVES * CYCLES_A_MOVE).step_by(stride as usize) {
             if cycle % CYCLES_A_MOVE == 0 && cycle > 0 {
-                let [buttons, fewer, setting, moved, ..] =
+                let number = cycle / CYCLES_A_MOVE;
+                let [pick, more, setting, moved, ..] =
                     random.next_u64().to_le_bytes().map(u64::from);
                 switches = if moved % 2 == 0 { setting } else { switches };
-                let reset = cycle == (MOVES - 4) * CYCLES_A_MOVE;
-                let inputs = [
-                    reset.into(),
-                    (1 << (buttons % 4) | (buttons & fewer) >> 4) * (cycle / CYCLES_A_MOVE % 2),
-                    switches,
-                ];
+                // Every other move presses one button, and each of the rest one time in four.
+                let pressed = 1 << (pick % 4) | (pick & more) >> 4;
+                let buttons = if number % 2 == 1 { pressed } else { 0 };
+                // A reset comes near the end.
+                let inputs = [u64::from(number == MOVES - 4), buttons, switches];
                 engines.iter_mut().try_for_each(|engine| engine.drive(&inputs)).ok()?;
             }
             let values = engines.each_ref().map(|engine| engine.read(&order));

@@ -6,11 +6,12 @@ use super::{Design, Kind};
 use crate::hardware::devices::{Direction, Fitting, MOST_PINS, PinGroup, PlacedPins};
 use crate::{Result, verilog};
 
-/// The computer's ports for all those pins together.
+// The computer's ports for all those pins together.
 pub(super) const SENSE: &str = "sense$0";
 pub(super) const DRIVE: &str = "drive$0";
 
 impl Design {
+    /// The devices of its CPU, if it has one.
     pub(crate) fn fitting(&self) -> Option<&Fitting> {
         match &self.kind {
             Kind::Live(fitting, _) => Some(fitting),
@@ -64,7 +65,7 @@ impl Design {
 
     /// The same design for a board's serial rate, and for its room for a writable program.
     pub(crate) fn for_board(&self, baud: u32, live_words: usize) -> Self {
-        let mut design = self.clone();
+        let mut design = Self { netlist: Arc::default(), ..self.clone() };
         match &mut design.kind {
             Kind::Program(_, image) => Arc::make_mut(image).fitting.baud = baud,
             Kind::Live(fitting, words) => (fitting.baud, *words) = (baud, live_words),

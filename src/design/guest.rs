@@ -18,6 +18,7 @@ pub struct Guest {
     pub path: &'static str,
     /// Each port of that block, and the module's signal for it: the clock, the inputs, the outputs.
     pub ports: Vec<(String, usize)>,
+    /// How many of those are inputs other than the clock.
     pub inputs: usize,
 }
 
@@ -76,6 +77,7 @@ impl Host {
     }
 }
 
+/// Stands for a whole game.
 #[derive(LogicBlock, Default)]
 pub struct GuestGame {
     pins: Pins,
@@ -110,6 +112,7 @@ impl Logic for GuestGame {
     }
 }
 
+/// Stands for a controller of Fifteen.
 #[derive(LogicBlock, Default)]
 pub struct GuestController {
     pub clock: Signal<In, Clock>,

@@ -20,11 +20,7 @@ const CONTROLLER_OUTPUTS: [&str; 5] = ["spin", "count", "score", "win", "lose"];
 type Port = (Role, PanelPort);
 
 fn game_ports() -> Vec<Port> {
-    ports::all()
-        .map(|(direction, port)| {
-            (if direction == "input" { Role::Input } else { Role::Output }, port)
-        })
-        .collect()
+    ports::all().collect()
 }
 
 fn controller_ports() -> Vec<Port> {
@@ -45,6 +41,7 @@ impl Design {
         let name = Some(stem(path)).filter(|name| !name.is_empty()).unwrap_or(module.top.clone());
         let found =
             |wanted: &[Port]| wanted.iter().filter(|it| find(&module, it.1.name).is_some()).count();
+        // It is meant for the kind of whose ports it has the larger share.
         let is_game = found(&game_ports()) * controller_ports().len()
             >= found(&controller_ports()) * game_ports().len();
         let wanted = if is_game { game_ports() } else { controller_ports() };
@@ -62,6 +59,7 @@ impl Design {
             name: format!("{}$source", verilog::identifier(&name)),
             path: if is_game { "" } else { "controller" },
             ports: wanted.iter().map(own_name).zip(signals).collect(),
+            // The clock does not count.
             inputs: wanted.iter().filter(|port| port.0 == Role::Input).count() - 1,
         });
         let (shared, around) = (guest.clone(), crate::fifteen_around!(GuestController));
@@ -129,7 +127,7 @@ fn connect(module: &Module, wanted: &[Port], is_game: bool) -> Result<Vec<usize>
         ports_of(module).map(|it| it.1).filter(|it| !is_wanted(it)).collect();
     let (mut signals, mut faults) = (Vec::new(), Vec::new());
     for &(role, PanelPort { name, width }) in wanted {
-        let direction = if role == Role::Input { "input" } else { "output" };
+        let direction = ports::direction(role);
         match find(module, name) {
             Some((_, it)) if it.role != role => {
                 faults.push(format!("`{}` must be an {direction}", it.path))

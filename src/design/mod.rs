@@ -24,6 +24,7 @@ use crate::hardware::cpu::Live;
 use crate::hardware::cpu::instruction::ROM_WORDS;
 use crate::hardware::devices::{Direction, Fitting, PlacedPins};
 use crate::hardware::{Frequency, Game, Variant};
+use crate::netlist::{Netlist, Role};
 use crate::source::stem;
 use crate::whyp::{Image, Program};
 use crate::{Diagnostic, Result, verilog};
@@ -55,6 +56,8 @@ pub struct Design {
     guest: Option<Arc<guest::Guest>>,
     /// Where a user's Rust and its netlist first differ, once that has been looked for.
     disagreement: Arc<OnceLock<Option<String>>>,
+    /// Its netlist, once that has been read. A copy with other hardware must start without it.
+    netlist: Arc<OnceLock<Netlist>>,
 }
 
 impl Design {
@@ -117,6 +120,7 @@ impl Design {
             inside: highlights::Inside::default(),
             guest: None,
             disagreement: Arc::default(),
+            netlist: Arc::default(),
         }
     }
 
@@ -124,7 +128,7 @@ impl Design {
     pub(crate) fn at(&self, clock: Frequency) -> Result<Self> {
         match &self.kind {
             Kind::Program(program, _) => Self::from_program(&self.name, program, clock),
-            _ => Ok(Self { clock, ..self.clone() }),
+            _ => Ok(Self { clock, netlist: Arc::default(), ..self.clone() }),
         }
     }
 
@@ -162,15 +166,15 @@ impl Design {
     pub fn verilog(&self) -> Result<String> {
         let top = &self.top;
         let (mut ports, mut links): (Vec<_>, Vec<_>) = ports::all()
-            .map(|(direction, PanelPort { name, width })| {
-                let port = format!("    {direction} wire {}{name}", verilog::range(width));
+            .map(|(role, PanelPort { name, width })| {
+                let port = format!("    {}", ports::declaration(role, width, name));
                 (port, format!("        .{}({name})", self.core_port(name)))
             })
             .unzip();
         for PlacedPins { group, .. } in self.device_pins() {
-            let direction = if group.direction == Direction::Input { "input" } else { "output" };
-            let (range, name) = (verilog::range(group.width), self.device_port(&group));
-            ports.push(format!("    {direction} wire {range}{name}"));
+            let role = if group.direction == Direction::Input { Role::Input } else { Role::Output };
+            let name = self.device_port(&group);
+            ports.push(format!("    {}", ports::declaration(role, group.width, &name)));
         }
         let (wires, further) = self.device_wiring(|group| self.device_port(group));
         links.extend(further.iter().map(|(port, net)| format!("        .{port}({net})")));

@@ -1,6 +1,7 @@
 //! Which contacts a design reads and which lights it drives, and what its game calls them.
 
 use super::Design;
+use super::built_in::LIVE;
 use super::ports::{BUTTONS, CONTACTS, DIGITS, LAMPS, LEDS, PanelPort, RESET, SEGMENTS, SWITCHES};
 use crate::netlist::Role;
 
@@ -67,7 +68,7 @@ impl Design {
             None => &[],
         };
         // These two make the best of whatever a board has.
-        let is_game = !matches!(self.name(), "self-test" | "live");
+        let is_game = !matches!(self.name(), "self-test" | LIVE);
         let mut needs = Vec::new();
         for (port, mut bits) in self.used_bits().unwrap_or_default() {
             if is_crack_the_code && port == SWITCHES {

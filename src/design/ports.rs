@@ -3,9 +3,10 @@
 use rust_hdl::prelude::Atom;
 
 use crate::hardware::Game;
+use crate::hardware::devices::{console, tone};
 use crate::netlist::Role;
 use crate::netlist::rust::hierarchy::Hierarchy;
-use crate::{Error, Result};
+use crate::{Error, Result, verilog};
 
 /// What the built-in games call their `Pins`.
 pub(super) const FIELD: &str = "pins";
@@ -29,10 +30,20 @@ pub(crate) const CONTACTS: [PanelPort; 3] = [RESET, BUTTONS, SWITCHES];
 /// The outputs.
 pub(crate) const LAMPS: [PanelPort; 3] = [LEDS, SEGMENTS, DIGITS];
 
-/// Each port, after its direction in Verilog.
-pub(crate) fn all() -> impl Iterator<Item = (&'static str, PanelPort)> {
-    let inputs = [CLOCK].into_iter().chain(CONTACTS).map(|port| ("input", port));
-    inputs.chain(LAMPS.map(|port| ("output", port)))
+/// Each port, after its direction.
+pub(crate) fn all() -> impl Iterator<Item = (Role, PanelPort)> {
+    let inputs = [CLOCK].into_iter().chain(CONTACTS).map(|port| (Role::Input, port));
+    inputs.chain(LAMPS.map(|port| (Role::Output, port)))
+}
+
+/// A port's direction, as Verilog and messages say it.
+pub(super) fn direction(role: Role) -> &'static str {
+    if role == Role::Input { "input" } else { "output" }
+}
+
+/// As in `input wire [3:0] buttons`.
+pub(super) fn declaration(role: Role, width: usize, name: &str) -> String {
+    format!("{} wire {}{name}", direction(role), verilog::range(width))
 }
 
 /// The field that holds the pins of `game`, as the Verilog spells it. They must be its only inputs.
@@ -60,11 +71,11 @@ pub(super) fn field_of(game: &mut dyn Game, name: &str) -> Result<String> {
 
 /// The ports that a top module can have beyond the panel's.
 const FURTHER: [&str; 9] =
-    ["hex0", "hex1", "hex2", "hex3", "held_low", "held_high", "uart_rx", "uart_tx", "tone"];
+    ["hex0", "hex1", "hex2", "hex3", "held_low", "held_high", console::RX, console::TX, tone::PIN];
 
 /// The top module of the design `name`. Verilator refuses one that has a port of its own name.
 pub(crate) fn top_name(name: &str) -> String {
-    let top = crate::verilog::identifier(name);
+    let top = verilog::identifier(name);
     let is_port = all().any(|(_, port)| port.name == top) || FURTHER.contains(&top.as_str());
     if is_port { format!("game_{top}") } else { top }
 }

@@ -11,26 +11,32 @@ use crate::Result;
 use crate::engine::{Compiled, Engine, External, Simulator, Stepped, Stepper, Subject, Wiring};
 use crate::hardware::Game;
 use crate::hardware::cpu::{Computer, Live};
-use crate::hardware::devices::Direction;
-use crate::netlist::rust::{self, hierarchy::Hierarchy};
+use crate::hardware::devices::{Direction, MOST_PINS};
+use crate::netlist::rust;
+use crate::netlist::rust::hierarchy::{Hierarchy, as_in_rust};
 use crate::netlist::{Netlist, Role, Signal, Type};
 
 /// How to find the panel's ports and the highlights among a design's signals.
 pub(super) struct Layout<'a> {
-    pub port: &'a dyn Fn(&str) -> String,
-    pub highlights: &'a [(&'a str, &'a str)],
+    /// The field that holds the ports. Plain Verilog has none.
+    pub field: Option<&'a str>,
+    pub highlights: Vec<(&'a str, &'a str)>,
 }
 
-const COMPUTER: Layout =
-    Layout { port: &|port| format!("{}${port}", ports::FIELD), highlights: &highlights::CPU };
-
 impl Layout<'_> {
+    fn of_computer() -> Self {
+        Self { field: Some(ports::FIELD), highlights: highlights::CPU.to_vec() }
+    }
+
+    /// It goes by the path in Rust, which is the same on every engine.
+    fn port(&self, signals: &[Signal], port: &str) -> Option<usize> {
+        let path =
+            self.field.map_or(port.to_owned(), |field| as_in_rust(&format!("{field}${port}")));
+        signals.iter().position(|signal| signal.path == path)
+    }
+
     fn find(&self, signals: &[Signal], ports: &[PanelPort]) -> Vec<usize> {
-        let find = |port: &PanelPort| {
-            let name = (self.port)(port.name);
-            signals.iter().position(|signal| signal.verilog_path == name)
-        };
-        ports.iter().filter_map(find).collect()
+        ports.iter().filter_map(|port| self.port(signals, port.name)).collect()
     }
 
     /// The contacts go in, and the lamps are watched, followed by a CPU's further pins and its fault.
@@ -87,9 +93,13 @@ impl Layout<'_> {
 }
 
 impl Design {
+    fn layout(&self) -> Layout<'_> {
+        Layout { field: Some(&self.pins), highlights: self.highlights() }
+    }
+
     /// The design just after power-up.
     pub(crate) fn simulate(&self, engine: Engine) -> Result<Box<dyn Simulator>> {
-        let layout = Layout { port: &|port| self.core_port(port), highlights: &self.highlights() };
+        let layout = self.layout();
         Ok(match engine {
             // Verilog and VHDL have no Rust to step.
             Engine::Compiled | Engine::Rust if self.is_hdl() => {
@@ -103,33 +113,34 @@ impl Design {
                 }
             },
             Engine::Rust => Box::new(layout.stepped(self.instantiate(), None)),
-            _ => {
-                let mut signals = Hierarchy::of(&*self.instantiate()).signals;
-                let wiring = layout.wiring(&signals);
-                for signal in &mut signals {
-                    let port =
-                        ports::all().find(|it| self.core_port(it.1.name) == signal.verilog_path);
-                    let inside = || format!("{}.{}", self.core_instance(), signal.verilog_path);
-                    signal.verilog_path = port.map_or_else(inside, |port| port.1.name.to_owned());
-                }
-                let subject =
-                    Subject { verilog: self.verilog()?, top: self.top.clone(), signals, wiring };
-                let subject = if self.has_devices() { self.with_sense(subject) } else { subject };
-                Box::new(External::new(engine, subject)?)
-            }
+            _ => Box::new(External::new(engine, self.subject()?)?),
         })
+    }
+
+    /// The emitted Verilog, with each signal's path from its top module.
+    fn subject(&self) -> Result<Subject> {
+        let mut signals = Hierarchy::of(&*self.instantiate()).signals;
+        let wiring = self.layout().wiring(&signals);
+        for signal in &mut signals {
+            let port = ports::all().find(|it| self.core_port(it.1.name) == signal.verilog_path);
+            let inside = || format!("{}.{}", self.core_instance(), signal.verilog_path);
+            signal.verilog_path = port.map_or_else(inside, |port| port.1.name.to_owned());
+        }
+        let subject = Subject { verilog: self.verilog()?, top: self.top.clone(), signals, wiring };
+        Ok(if self.has_devices() { self.with_sense(subject) } else { subject })
     }
 
     /// Puts a module around the top one, which takes all further inputs as one, as the core does.
     fn with_sense(&self, mut subject: Subject) -> Subject {
-        let (mut ports, mut links) = (vec![format!("input wire [31:0] {SENSE}")], Vec::new());
-        for (direction, PanelPort { name, width }) in ports::all() {
-            ports.push(format!("{direction} wire {}{name}", crate::verilog::range(width)));
+        let (mut ports, mut links) =
+            (vec![ports::declaration(Role::Input, MOST_PINS, SENSE)], Vec::new());
+        for (role, PanelPort { name, width }) in ports::all() {
+            ports.push(ports::declaration(role, width, name));
             links.push(format!(".{name}({name})"));
         }
         for pins in self.device_pins().iter().filter(|it| it.group.direction == Direction::Input) {
-            let (port, not) =
-                (self.device_port(&pins.group), ["", "~"][usize::from(pins.group.rests_high)]);
+            let port = self.device_port(&pins.group);
+            let not = if pins.group.rests_high { "~" } else { "" };
             links.push(format!(".{port}({not}{SENSE}[{} +: {}])", pins.offset, pins.group.width));
         }
         let inner = std::mem::replace(&mut subject.top, "_sensing".to_owned());
@@ -137,7 +148,7 @@ impl Design {
         subject.verilog +=
             &format!("module _sensing({ports});\n{inner} _top({links});\nendmodule\n");
         for signal in subject.signals.iter_mut().filter(|it| it.verilog_path.contains('.')) {
-            signal.verilog_path = match signal.path == rust::hierarchy::as_in_rust(SENSE) {
+            signal.verilog_path = match signal.path == as_in_rust(SENSE) {
                 true => SENSE.to_owned(),
                 false => format!("_top.{}", signal.verilog_path),
             };
@@ -147,34 +158,36 @@ impl Design {
 
     /// The design on the stepper, with every cycle kept for a replay.
     pub(crate) fn record(&self) -> Box<dyn Simulator> {
-        let layout = Layout { port: &|port| self.core_port(port), highlights: &self.highlights() };
-        Box::new(layout.stepped(self.instantiate(), Some(&[])))
+        Box::new(self.layout().stepped(self.instantiate(), Some(&[])))
     }
 
     /// The index of one of the panel's ports among the design's signals.
     pub(crate) fn port_among(&self, signals: &[Signal], port: &str) -> Option<usize> {
-        let path = rust::hierarchy::as_in_rust(&self.core_port(port));
-        signals.iter().position(|signal| signal.path == path)
+        self.layout().port(signals, port)
     }
 
     /// The design's netlist, if it does all that the design does.
     pub(crate) fn netlist(&self) -> Result<Netlist> {
+        if let Some(netlist) = self.netlist.get() {
+            return Ok(netlist.clone());
+        }
         let guest = self.guest.as_ref().map(|guest| guest.netlist());
         let netlist = rust::netlist_around(&Hierarchy::of(&*self.instantiate()), &self.top, guest)?;
-        self.check_agreement().map(|()| netlist)
+        self.check_agreement()?;
+        Ok(self.netlist.get_or_init(|| netlist).clone())
     }
 }
 
 /// Any Verilog whose module `top` has the plain panel ports.
 pub(crate) fn of_verilog(engine: Engine, verilog: &str, top: &str) -> Result<External> {
-    let signal = |(direction, PanelPort { name, width })| Signal {
+    let signal = |(role, PanelPort { name, width })| Signal {
         path: name.to_owned(),
         verilog_path: name.to_owned(),
         kind: Type::bits(width as u32),
-        role: if direction == "input" { Role::Input } else { Role::Output },
+        role,
     };
     let signals: Vec<Signal> = ports::all().map(signal).collect();
-    let wiring = Layout { port: &str::to_owned, highlights: &[] }.wiring(&signals);
+    let wiring = Layout { field: None, highlights: Vec::new() }.wiring(&signals);
     External::new(
         engine,
         Subject { verilog: verilog.to_owned(), top: top.to_owned(), signals, wiring },
@@ -192,10 +205,28 @@ pub(crate) fn drive_of(simulator: &dyn Simulator) -> u32 {
 }
 
 pub(crate) fn compiled_computer(computer: &Computer) -> Result<Compiled> {
-    COMPUTER.compiled(rust::netlist(&Hierarchy::of(computer), "computer")?)
+    Layout::of_computer().compiled(rust::netlist(&Hierarchy::of(computer), "computer")?)
 }
 
 /// A recording keeps the CPU's outputs too.
 pub(crate) fn stepped_computer(computer: Computer, recording: bool) -> Stepped<dyn Game> {
-    COMPUTER.stepped(Box::new(computer), recording.then_some(&["cpu"]))
+    Layout::of_computer().stepped(Box::new(computer), recording.then_some(&["cpu"]))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::hardware::Frequency;
+
+    #[test]
+    fn a_netlist_is_read_once_and_never_serves_other_hardware() {
+        let design = Design::load("live", Frequency::MIN).unwrap();
+        let words = |design: &Design| {
+            design.netlist().unwrap().memories.iter().map(|it| it.cells.len()).sum::<usize>()
+        };
+        let whole = words(&design);
+        assert!(design.clone().netlist.get().is_some());
+        assert!(words(&design.for_board(9600, 512)) < whole);
+        assert!(design.at(Frequency::MAX).unwrap().netlist.get().is_none());
+    }
 }
