@@ -9,7 +9,8 @@ use rustyline::error::ReadlineError;
 use rustyline::history::MemHistory;
 use rustyline::{CompletionType, Config, Context, Editor};
 
-use super::output::{emit, note, report, warn};
+use super::load;
+use super::output::{emit, note, report};
 use super::port::PortArgs;
 use crate::error::counted;
 use crate::live::{Key, Link, Session, Simulated, User};
@@ -26,13 +27,9 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let program = match &args.program {
-        Some(name) => crate::design::find_program(name)?,
+        Some(name) => load::program(name)?,
         None => Program::with_devices([])?,
     };
-    warn(program.warnings());
-    if !program.printed().is_empty() {
-        note(program.printed().trim_end_matches('\n'));
-    }
     let link = match args.port.port {
         Some(_) => args.port.open()?,
         None => Link::new(Simulated::new()?, "the simulator", Duration::from_secs(1)),

@@ -66,10 +66,11 @@ impl Args {
         };
         let choices = Choices { state: self.state.clone(), reset };
         let is_own = own::find(&self.design).is_ok_and(|found| found.is_some());
-        // The controllers also answer to their names as blocks.
+        // The controllers also answer to their names as blocks, unless the user means a folder.
+        let is_taken = is_own || Path::new(&self.design).is_dir();
         let name = match self.design.as_str() {
-            "moore" if !is_own => "fifteen",
-            "mealy" if !is_own => "fifteen-mealy",
+            "moore" if !is_taken => "fifteen",
+            "mealy" if !is_taken => "fifteen-mealy",
             name => name,
         };
         let is_ours = !is_own && matches!(name, "fifteen" | "fifteen-mealy");

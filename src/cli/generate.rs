@@ -3,10 +3,9 @@
 use std::path::PathBuf;
 
 use clap::ArgGroup;
-use clap::error::ErrorKind::MissingRequiredArgument;
 
 use super::load::{self, default_folder};
-use super::output::print;
+use super::output::{misuse, print};
 use crate::flow::DEFAULT_SEED;
 use crate::flow::folder::write_sources;
 use crate::hardware::Frequency;
@@ -16,7 +15,7 @@ use crate::verilog;
 #[derive(clap::Args)]
 #[command(group = ArgGroup::new("timing").args(["board", "clock"]).multiple(true))]
 pub struct Args {
-    /// A built-in design, or the path of a WHYP program
+    /// A design from `gatecade list`, a WHYP file, or a file or folder of Verilog or VHDL
     #[arg(required_unless_present = "block", requires = "timing")]
     design: Option<String>,
     #[command(flatten)]
@@ -56,7 +55,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             load::folder(&out(&[name]), design.top())?.write(&[file], &BITSTREAMS)?
         }
         // Clap asks for these only where the design's name was typed.
-        _ => clap::Error::raw(MissingRequiredArgument, "give `--board` or `--clock`\n").exit(),
+        _ => misuse("give `--board` or `--clock`"),
     };
     files.iter().for_each(|file| print(file.to_string_lossy()));
     Ok(())

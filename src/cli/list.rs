@@ -39,7 +39,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         playable += &row((name, &Vec::from_iter(suited).join(", ")));
     }
     print(format!(
-        "Designs, or the path of a WHYP program:\n{}\n\
+        "Designs, or the path of a WHYP program, or of Verilog or VHDL:\n{}\n\
          Blocks, for `generate --block`:\n{}\n\
          Boards, or the path of a board file (`gatecade list --show template`):\n{boards}\n\
          Playable on each board (`generate` says what a board lacks):\n{playable}",

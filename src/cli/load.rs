@@ -76,6 +76,19 @@ pub fn design(name: &str, clock: Frequency, options: &LoadOptions) -> crate::Res
     }
 }
 
+/// A program, after its warnings and what it prints as it is compiled.
+pub fn program(name: &str) -> anyhow::Result<Program> {
+    if let Ok(Some(_)) = own::find(name) {
+        anyhow::bail!("`{name}` has no CPU and no program\nuse `play` or `sim`");
+    }
+    let program = crate::design::find_program(name)?;
+    warn(program.warnings());
+    if !program.printed().is_empty() {
+        note(program.printed().trim_end_matches('\n'));
+    }
+    Ok(program)
+}
+
 /// The arguments of every command that takes a program.
 #[derive(clap::Args)]
 pub struct ProgramArgs {
@@ -88,14 +101,7 @@ pub struct ProgramArgs {
 
 impl ProgramArgs {
     pub fn load(&self) -> anyhow::Result<Program> {
-        if let Ok(Some(recipe)) = own::find(&self.program) {
-            anyhow::bail!("`{}` has no CPU and no program\nuse `play` or `sim`", recipe.name());
-        }
-        let program = crate::design::find_program(&self.program)?;
-        warn(program.warnings());
-        if !program.printed().is_empty() {
-            note(program.printed().trim_end_matches('\n'));
-        }
+        let program = program(&self.program)?;
         Ok(if self.no_optimize { program.unoptimized() } else { program })
     }
 }
@@ -103,7 +109,7 @@ impl ProgramArgs {
 /// The arguments of every command that builds.
 #[derive(clap::Args)]
 pub struct TargetArgs {
-    /// A built-in design, or the path of a WHYP program
+    /// A design from `gatecade list`, a WHYP file, or a file or folder of Verilog or VHDL
     design: String,
     #[command(flatten)]
     flags: DesignFlags,
@@ -146,6 +152,7 @@ impl TargetArgs {
     }
 }
 
+/// A board, with `clock` in place of its own if one is given.
 pub fn board(name: &str, clock: Option<Frequency>) -> crate::Result<Board> {
     let board = Board::load(name)?;
     let Some(clock) = clock.filter(|&clock| clock != board.clock()) else { return Ok(board) };

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::load::ProgramArgs;
-use super::output::{note, print, report};
+use super::output::{note, print, report_failure};
 use super::port::PortArgs;
 use super::watch::Watch;
 use crate::hardware::Frequency;
@@ -23,16 +23,13 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     if !args.watch {
         return load(&args);
     }
-    let try_to_load = || {
-        if let Err(error) = load(&args) {
-            error.downcast_ref().map_or_else(|| note(format_args!("error: {error:#}")), report);
-        }
-    };
     // The files are known once they have been read, and a save during the transfer must count.
     let _ = crate::design::find_program(&args.program.program);
     let mut watch = Watch::new();
     loop {
-        try_to_load();
+        if let Err(error) = load(&args) {
+            report_failure(&error);
+        }
         watch.loaded();
         note("waiting for a save; Ctrl-C ends");
         while !watch.is_due() {

@@ -31,7 +31,6 @@ use std::process::ExitCode;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::Recipe;
-use output::{note, report};
 
 #[derive(Parser)]
 #[command(name = "gatecade", version, about)]
@@ -122,9 +121,6 @@ pub fn main_with(designs: impl IntoIterator<Item = Recipe>) -> ExitCode {
         Command::Completions(args) => completions::run(args),
     };
     let Err(error) = result.and_then(|()| output::finish()) else { return ExitCode::SUCCESS };
-    match error.downcast_ref() {
-        Some(error) => report(error),
-        None => note(format_args!("error: {error:#}")),
-    }
+    output::report_failure(&error);
     ExitCode::FAILURE
 }

@@ -8,11 +8,25 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::{Diagnostic, Error};
 
+/// Writes why a command failed to standard error.
+pub fn report_failure(error: &anyhow::Error) {
+    match error.downcast_ref() {
+        Some(error) => report(error),
+        None => note(format_args!("error: {error:#}")),
+    }
+}
+
+/// The same for an error of the library's. One with a place has its own heading.
 pub fn report(error: &Error) {
     match error {
         Error::Source(diagnostic) => note(diagnostic),
         _ => note(format_args!("error: {error}")),
     }
+}
+
+/// Ends as for any wrong usage, in a case that clap cannot see.
+pub fn misuse(message: &str) -> ! {
+    clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, format!("{message}\n")).exit()
 }
 
 /// Writes a line to standard error.

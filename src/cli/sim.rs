@@ -18,7 +18,7 @@ const MANY_CYCLES: u64 = 10_000_000;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A built-in design, or a WHYP file
+    /// A design from `gatecade list`, a WHYP file, or a file or folder of Verilog or VHDL
     design: String,
     #[command(flatten)]
     flags: load::DesignFlags,

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::Recipe;
 use crate::hardware::{MealyController, MooreController};
+use crate::hdl::is_hdl;
 use crate::whyp::Program;
 use crate::{Error, Result};
 
@@ -43,9 +44,11 @@ pub(crate) fn find_program(name_or_path: &str) -> Result<Program> {
         LIVE => Err(Error::Request(format!(
             "`{LIVE}` has no program of its own\nname a WHYP file, or use `gatecade console` alone"
         ))),
-        _ if find_recipe(name_or_path).is_some() => Err(Error::Request(format!(
-            "`{name_or_path}` has no CPU and no program\nuse `gatecade play` or `gatecade sim`"
-        ))),
+        _ if find_recipe(name_or_path).is_some() || (path.is_file() && is_hdl(path)) => {
+            Err(Error::Request(format!(
+                "`{name_or_path}` has no CPU and no program\nuse `gatecade play` or `gatecade sim`"
+            )))
+        }
         _ if path.is_file() || path.extension().is_some() => Program::load(path),
         _ => {
             let otherwise = ", or the path of a .whyp program";

@@ -41,6 +41,8 @@ impl Judge {
 
     /// Notes that the contacts have come to rest at `to`.
     pub fn follow(&mut self, to: Contacts) {
+        // The panel has four buttons, and ignores the other bits too.
+        let to = Contacts { buttons: to.buttons & 0xF, ..to };
         let from = std::mem::replace(&mut self.contacts, to);
         self.possible = if from.reset || to.reset {
             State::after_reset(self.rules).after(0, to.switches)
@@ -153,4 +155,16 @@ impl Judge {
 /// Digit by digit, since a display may be caught between two of its texts.
 pub(super) fn wrong_digits(texts: &[Text], shown: Sight) -> usize {
     (0..4).filter(|&place| !texts.iter().any(|&text| shown.has(text, place))).count()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_button_that_the_panel_lacks_starts_no_game() {
+        let mut judge = Judge::new(Rules::CrackTheCode);
+        judge.follow(Contacts { buttons: 0xF0, ..Contacts::default() });
+        assert_eq!(judge.phase(), Phase::Idle);
+    }
 }

@@ -69,8 +69,11 @@ impl Call {
     }
 
     /// Bounds its memory and each file that it writes, on Unix. It must come before all else.
+    ///
+    /// Safe Rust cannot set a child's limits before it starts, so a shell does.
     pub fn within(mut self, memory_mib: u64, file_mib: u64) -> Self {
         if cfg!(unix) {
+            // The first counts in KiB, and the second in blocks of 512 bytes.
             let limits = format!(
                 "ulimit -d {}; ulimit -f {}; exec \"$0\" \"$@\"",
                 memory_mib << 10,

@@ -103,8 +103,11 @@ pub fn serve(args: &Args, path: &Path) -> anyhow::Result<()> {
     Ok(file.write_all(&serde_json::to_vec(&row)?).map_err(Error::file("write", path))?)
 }
 
-/// The tools that this process starts inherit the limits. One is on data, and not on addresses,
-/// of which wasmtime reserves gigabytes that it never uses.
+/// The limit on memory is on data, and not on addresses, of which wasmtime reserves gigabytes
+/// that it never uses. Only the soft limits are set, so yosys and GHDL can have bounds of their own.
+///
+/// [`Call::within`] would set them before this process starts, when it could not yet say that
+/// memory is what it lacks.
 #[cfg(unix)]
 fn limit(bytes: u64, seconds: u64) -> std::io::Result<()> {
     use rlimit::Resource;

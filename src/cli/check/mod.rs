@@ -9,11 +9,10 @@ use std::ffi::{OsStr, OsString};
 use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::{Path, PathBuf};
 
-use clap::error::ErrorKind;
 use serde::{Deserialize, Serialize};
 
 use super::load::{self, DesignFlags};
-use super::output::{print, report};
+use super::output::{misuse, print, report};
 use crate::error::counted;
 use crate::files::{self, Kind};
 use crate::hardware::Frequency;
@@ -137,10 +136,6 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let failed = rows.iter().filter(|row| !row.passed).count();
     anyhow::ensure!(failed == 0, "{failed} of {} did not pass", counted(rows.len(), "design"));
     Ok(())
-}
-
-fn misuse(message: &str) -> ! {
-    clap::Error::raw(ErrorKind::ArgumentConflict, format!("{message}\n")).exit()
 }
 
 /// Finds out before the long work whether a table can be written.

@@ -47,7 +47,7 @@ const FRAME: Duration = Duration::from_millis(25);
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A design from `gatecade list`, or the path of a WHYP program
+    /// A design from `gatecade list`, a WHYP file, or a file or folder of Verilog or VHDL
     design: String,
     #[command(flatten)]
     flags: load::DesignFlags,

@@ -25,8 +25,9 @@ pub fn draw(frame: &mut Frame, app: &App) {
         );
         return frame.render_widget(Paragraph::new(text).wrap(Wrap { trim: true }), screen);
     }
+    let has_devices = !app.machine.design().device_pins().is_empty();
     // Beside the devices the rules wrap, and the console has a use for any height.
-    let least = if app.machine.design().device_pins().is_empty() { 6 } else { 16 };
+    let least = if has_devices { 16 } else { 6 };
     let rules_height = app.controls.guide.rules.len().clamp(least, 40) as u16 + 2;
     let height = board::HEIGHT + 2 + rules_height + 1;
     let area = screen.centered(Constraint::Max(MOST_COLUMNS), Constraint::Max(height));
@@ -52,7 +53,6 @@ pub fn draw(frame: &mut Frame, app: &App) {
     let inside = inspector::lines(app, usize::from(right.width) - 4);
     frame.render_widget(Paragraph::new(inside).block(padded("inside").title_bottom(cycle)), right);
 
-    let has_devices = !app.machine.design().device_pins().is_empty();
     let side = if has_devices { right.width } else { 0 };
     let [rules, side] =
         rules.layout(&Layout::horizontal([Constraint::Fill(1), Constraint::Length(side)]));

@@ -252,3 +252,17 @@ fn names_stay_text_in_every_format() {
     assert!(mermaid.contains("_0 --> _2: !#60;b#62;#34;#124;#59;\n"), "{mermaid}");
     assert!(table.contains(r#"| <b>"\|;  | state_ "#), "{table}");
 }
+
+#[test]
+fn a_folder_called_moore_is_drawn_in_place_of_our_controller() {
+    let folder = tempfile::tempdir().unwrap();
+    let table = || {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_gatecade"));
+        let done = command.current_dir(&folder).args(["diagram", "moore"]).assert().success();
+        String::from_utf8_lossy(&done.get_output().stdout).into_owned()
+    };
+    assert!(table().starts_with("Fifteen: Moore controller"));
+    fs::create_dir(folder.path().join("moore")).unwrap();
+    fs::copy(machine("vending.v"), folder.path().join("moore/vending.v")).unwrap();
+    assert!(table().starts_with("vending: Mealy machine"));
+}

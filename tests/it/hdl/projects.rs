@@ -169,3 +169,10 @@ fn a_loop_that_settles_works_and_one_that_does_not_is_named() {
     }
     says(panel.set_switches(1).unwrap_err(), &["`ring`", "does not settle"]);
 }
+
+#[test]
+fn verilog_is_not_read_as_a_program() {
+    let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_gatecade"));
+    let refused = command.args(["run", "templates/controller.v"]).assert().code(1);
+    says(String::from_utf8_lossy(&refused.get_output().stderr), &["has no CPU and no program"]);
+}
