@@ -191,8 +191,15 @@ pub fn spoilt() -> Error {
 /// runs in, where the text of the line's own `."` has room too, and whether it ever stores.
 fn lay_out(module: &mut Module, own: &Module, entry: WordId) -> Result<(Memory, bool)> {
     let reach = Reach::new(own, [entry]);
-    let printed = own.words[entry].body.ops.windows(3).filter(|ops| ops[2].0 == own.call("TYPE"));
-    let passing = Vec::from_iter(printed.map(|ops| ops[0].0));
+    // A block that is also used in another way, as `PAD` may be, must outlast the line.
+    let is_used_once = |op: Op| reach.ops().filter(|other| other.0 == op).count() == 1;
+    let only_printed = |ops: &[(Op, Origin)]| match *ops {
+        [(text, _), (Op::Literal(_), _), (print, _)] if print == own.call("TYPE") => {
+            is_used_once(text).then_some(text)
+        }
+        _ => None,
+    };
+    let passing = Vec::from_iter(own.words[entry].body.ops.windows(3).filter_map(only_printed));
     for (op, _) in reach.ops() {
         match op {
             // What finds no room is reported below.

@@ -23,9 +23,11 @@ fn definitions_memory_and_the_stack_carry_over() {
         ("3 0 DO I '0' + EMIT LOOP", "012"),
         ("S\" kept\"", ""),
         (".\" 🎲\" TYPE", "🎲kept"),
+        ("S\" abc\" PAD SWAP MOVE  PAD 3 TYPE", "abc"),
+        ("PAD 3 TYPE", "abc"),
         ("DEFER ACT  ' SQUARE IS ACT", ""),
         ("6 ACT HEX . 2 BASE ! 101 DECIMAL .", "24 5 "),
-        ("CREATE TABLE 7 , 900 ALLOT  TABLE @ TABLE 900 + @ + '0' + EMIT", "7"),
+        ("CREATE TABLE 7 , 800 ALLOT  TABLE @ TABLE 800 + @ + '0' + EMIT", "7"),
         ("KEY KEY EMIT EMIT\nab", "ba"),
     ];
     assert_eq!(prints(&[], &lines), (0, String::new()));
