@@ -17,7 +17,7 @@ const BORROWED: [(&[&str], &str); 6] = [
     (&["//", "/*", "--"], "a comment is `( ... )`, or `\\` and the rest of its line"),
 ];
 /// The words that are followed by a new name.
-const DEFINING: [&str; 6] = [":", "CONSTANT", "VARIABLE", "CREATE", "VALUE", "DEFER"];
+const DEFINING: &str = ": CONSTANT 2CONSTANT VARIABLE 2VARIABLE VALUE 2VALUE CREATE BUFFER: DEFER";
 
 /// `defining` is the name, in upper case, of the definition that holds the word.
 pub fn for_unknown(
@@ -88,6 +88,6 @@ fn definition_of(name: &str, file: u32, sources: &Sources) -> Option<Span> {
         if is_new && word == name {
             return Some(span);
         }
-        is_new = DEFINING.contains(&word.as_str());
+        is_new = DEFINING.split(' ').any(|it| it == word);
     }
 }

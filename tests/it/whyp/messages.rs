@@ -35,6 +35,14 @@ fn unknown_words_and_numbers() {
 }
 
 #[test]
+fn a_word_that_comes_too_late_is_found_whatever_defines_it() {
+    for maker in ["2 BUFFER:", "2VARIABLE", "1 2 2CONSTANT", "1 2 2VALUE", "1 VALUE", "DEFER"] {
+        let error = refusal(&format!(": MAIN LATE ;\n{maker} LATE"));
+        assert!(error.contains("defined only later, at test.whyp:2"), "{error}");
+    }
+}
+
+#[test]
 fn habits_from_other_languages_get_the_word_that_is_meant() {
     for (typed, meant) in [
         ("endif", "`THEN`"),
