@@ -5,9 +5,9 @@ use std::collections::{HashMap, HashSet};
 use super::json::{Bit, Module};
 use super::lower::Drivers;
 use super::names::Names;
-use super::sources::Sources;
+use super::sources::{Sources, error_at};
 use crate::netlist::Netlist;
-use crate::{Diagnostic, Error, Result};
+use crate::{Diagnostic, Result};
 
 const MOST_WARNINGS: usize = 20;
 
@@ -41,12 +41,9 @@ pub fn find(
             ),
             1 => continue,
             _ => {
-                let (message, help) =
-                    (format!("`{path}` has two drivers"), "assign it in one place only");
-                return Err(match sources.place_of(word, declared) {
-                    Some((source, at)) => source.error(at, &message, help).into(),
-                    None => Error::Design(format!("{message}\n{help}")),
-                });
+                let (place, help) =
+                    (sources.place_of(word, declared), "assign it in one place only");
+                return Err(error_at(place, &format!("`{path}` has two drivers"), help));
             }
         };
         if told.len() < MOST_WARNINGS {

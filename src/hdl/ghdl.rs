@@ -40,20 +40,7 @@ pub fn translate(
         attempt(STANDARDS[0]).or_else(|newer| attempt(STANDARDS[1]).map_err(|_| newer))?;
     let ghdl = Ghdl { sources, scratch, top: &top, standard };
 
-    for line in said
-        .lines()
-        .filter(|line| pattern!("warning:.*(never assigned|no assignment)").is_match(line))
-    {
-        let help = "it reads as zero here; assign it, or leave it out";
-        let at = sources.places(line).into_iter().next();
-        warnings.extend(at.map(|(source, at)| {
-            source.warning(
-                at,
-                &format!("nothing drives this: {}", sources.in_users_terms(line)),
-                help,
-            )
-        }));
-    }
+    warnings.extend(undriven(sources, &said));
     let lost = mend::lost_latches(&verilog);
     if !lost.is_empty() {
         // From the end, so that no insertion moves a place that is still to come.
@@ -81,6 +68,17 @@ pub fn translate(
         .map_or(top.clone(), |it| it[1].to_owned());
     sources.translation = verilog;
     Ok((vec![TRANSLATION.to_owned()], module))
+}
+
+/// GHDL has given each of these signals a value, so only its own warning tells of them.
+fn undriven(sources: &Sources, said: &Transcript) -> Vec<Diagnostic> {
+    let warning = |line: &str| {
+        let (source, at) = sources.places(line).into_iter().next()?;
+        let message = format!("nothing drives this: {}", sources.in_users_terms(line));
+        Some(source.warning(at, &message, "it reads as zero here; assign it, or leave it out"))
+    };
+    let tells = |line: &&str| pattern!("warning:.*(never assigned|no assignment)").is_match(line);
+    said.lines().filter(tells).filter_map(warning).collect()
 }
 
 /// The offset of one of GHDL's places, for which a tab goes on to a multiple of eight.

@@ -100,6 +100,12 @@ impl Cell {
     }
 }
 
+impl NetName {
+    pub fn is_parameter(&self) -> bool {
+        ["parameter", "localparam"].iter().any(|key| self.attributes.contains_key(*key))
+    }
+}
+
 fn is_output(port: &str) -> bool {
     matches!(port, "Y" | "Q" | "RD_DATA")
 }

@@ -82,7 +82,8 @@ pub fn netlist(
 ) -> Result<(Netlist, Vec<String>)> {
     if let Some((name, _)) = module.ports.iter().find(|(_, port)| port.direction == "inout") {
         return Err(Error::Design(format!(
-            "the port `{name}` is `inout`\nmake it an input or an output"
+            "the port `{}` is `inout`\nmake it an input or an output",
+            crate::tools::harmless(name)
         )));
     }
     let mut builder = Builder::default();

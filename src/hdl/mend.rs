@@ -1,4 +1,4 @@
-//! Mends the Verilog that GHDL 2.0 writes. Where a later version is right, nothing matches.
+//! Mends the Verilog that GHDL 2.0 writes. Where a later version is right, nothing changes.
 
 use std::collections::HashMap;
 
@@ -73,14 +73,17 @@ fn in_verilog(value: &str, verilog: &str) -> String {
     port.unwrap_or(value).to_owned()
 }
 
+/// Each signal of the VHDL: the place of its declaration, its name, and the net that it copies.
+fn signals(verilog: &str) -> impl Iterator<Item = [&str; 3]> {
+    let signals =
+        pattern!(r"/\* (\S+) +\*/\n\s*(?:assign|always @\*)\s+(\w+) = (.*); // \(i?signal\)");
+    signals.captures_iter(verilog).map(|signal| signal.extract().1)
+}
+
 /// Gives each signal of `module` the place of its declaration, as an attribute that yosys keeps.
 fn with_places(module: &str) -> String {
-    let signals = pattern!(r"/\* (\S+) +\*/\n\s*(?:assign|always @\*)\s+(\w+) = .*// \(i?signal\)");
-    let places: HashMap<&str, &str> = signals
-        .captures_iter(module)
-        .map(|it| it.extract().1)
-        .map(|[place, name]| (name, place))
-        .collect();
+    let places: HashMap<&str, &str> =
+        signals(module).map(|[place, name, _]| (name, place)).collect();
     let declared = |found: &Captures| match places.get(&found[1]) {
         Some(place) => format!("  (* vhdl = \"{place}\" *){}", &found[0]),
         None => found[0].to_owned(),
@@ -92,17 +95,15 @@ fn with_places(module: &str) -> String {
 
 /// The file, line and column of each signal that may be a latch which GHDL has lost, in order.
 ///
-/// It leaves an X in the latch's place, which the Verilog does not even show in a `case`.
+/// It leaves an X in the latch's place, which the Verilog does not even show in a `case`. So every
+/// signal but a flip-flop's is listed, at the cost of one more run of GHDL.
 pub fn lost_latches(verilog: &str) -> Vec<(String, usize, usize)> {
-    let signals = pattern!(
-        r"/\* (\S+):(\d+):(\d+) +\*/\n\s*(?:assign|always @\*)\s+\w+ = (.*); // \(i?signal\)"
-    );
-    let place = |signal: Captures| {
-        let is_register = pattern!(r"^n\d+_q$").is_match(&signal[4]);
-        Some((signal[1].to_owned(), signal[2].parse().ok()?, signal[3].parse().ok()?))
-            .filter(|_| !is_register)
+    let place = |[place, ..]: [&str; 3]| {
+        let (_, [file, line, column]) = pattern!(r"^(.+):(\d+):(\d+)$").captures(place)?.extract();
+        Some((file.to_owned(), line.parse().ok()?, column.parse().ok()?))
     };
-    let mut places: Vec<_> = signals.captures_iter(verilog).filter_map(place).collect();
+    let suspects = signals(verilog).filter(|[.., net]| !pattern!(r"^n\d+_q$").is_match(net));
+    let mut places: Vec<_> = suspects.filter_map(place).collect();
     places.sort();
     places.dedup();
     places

@@ -51,19 +51,20 @@ impl Module {
     pub fn read(path: &Path, top: Option<&str>) -> Result<Self> {
         let mut sources = Sources::find(path)?;
         let scratch = Scratch::new()?;
-        let texts = [verilog::prepare(&mut sources, &scratch)?, vhdl::prepare(&sources)?];
-        let top = top::choose(path, texts.iter().flat_map(|texts| &texts.units), top)?;
+        let in_verilog = verilog::prepare(&mut sources, &scratch)?;
+        let in_vhdl = vhdl::prepare(&sources)?;
+        let top = top::choose(path, in_verilog.units.iter().chain(&in_vhdl.units), top)?;
         let mut warnings = Vec::new();
         let (files, module) = if top.is_vhdl {
-            ghdl::translate(&mut sources, &scratch, &texts[1].files, &top.name, &mut warnings)?
+            ghdl::translate(&mut sources, &scratch, &in_vhdl.files, &top.name, &mut warnings)?
         } else {
-            (yosys::preprocess(&sources, &scratch, &texts[0].files)?, top.name.clone())
+            (yosys::preprocess(&sources, &scratch, &in_verilog.files)?, top.name.clone())
         };
         let (module, verilog) = yosys::read(&sources, &scratch, &files, &module)?;
-        let names = names::Names::new(&sources, &texts[0].files, &module);
-        let wiring = lower::Drivers::of(&module);
-        warnings.extend(flaws::find(&sources, &module, &wiring, &names)?);
-        let (netlist, registers) = lower::netlist(&module, &wiring, &names)?;
+        let names = names::Names::new(&sources, &in_verilog.files, &module);
+        let drivers = lower::Drivers::of(&module);
+        warnings.extend(flaws::find(&sources, &module, &drivers, &names)?);
+        let (netlist, registers) = lower::netlist(&module, &drivers, &names)?;
         warnings.extend(flaws::of_loops(&sources, &netlist));
         Ok(Self { top: top.name.clone(), netlist, registers, warnings, verilog })
     }

@@ -26,17 +26,16 @@ impl<'a> Names<'a> {
         {
             let (scope, own) =
                 name.rsplit_once('.').map_or(("", &**name), |it| (&name[..=it.0.len()], it.1));
-            let is_parameter =
-                ["parameter", "localparam"].iter().any(|it| net.attributes.contains_key(*it));
             let role = match module.ports.get(name).map(|port| port.direction.as_str()) {
                 Some("input") => Role::Input,
                 Some(_) => Role::Output,
-                None if is_parameter => Role::Constant,
+                None if net.is_parameter() => Role::Constant,
+                // GHDL's own nets are numbered.
                 None if is_vhdl && pattern!(r"^n\d+(_\w+)?$").is_match(own) => continue,
                 None => Role::Inner,
             };
             let variants = match net.attributes.get("vhdl") {
-                _ if is_parameter || net.bits.len() > 64 => Vec::new(),
+                _ if net.is_parameter() || net.bits.len() > 64 => Vec::new(),
                 Some(place) => of_vhdl(sources, place),
                 None => Some(of_enum(net))
                     .filter(|it| !it.is_empty())
@@ -84,16 +83,14 @@ fn of_vhdl(sources: &Sources, place: &str) -> Variants {
     let find = || {
         let (source, at) = sources.places(place).pop()?;
         let code = |text: &str| pattern!(r"--.*").replace_all(text, "").into_owned();
-        let declaration = code(&source.text[source.line_around(at.start).start..]);
-        let kind = pattern!(r":\s*(?:\w+\.)*(\w+)")
-            .captures(&declaration[at.start - source.line_around(at.start).start..])?[1]
-            .to_owned();
+        let declaration = code(&source.text[at.start..]);
+        let kind = &pattern!(r":\s*(?:\w+\.)*(\w+)").captures(&declaration)?[1];
         // The nearest declaration above the signal, or else one in a package.
         let texts =
             sources.files.iter().map(|file| &*file.source.text).chain([&source.text[..at.start]]);
         let text = code(&texts.collect::<String>());
         let types = pattern!(r"(?i)\btype\s+(\w+)\s+is\s*\(([^)]*)\)").captures_iter(&text);
-        let names = types.filter(|found| found[1].eq_ignore_ascii_case(&kind)).last()?;
+        let names = types.filter(|found| found[1].eq_ignore_ascii_case(kind)).last()?;
         Some(
             (0..)
                 .zip(names[2].split(',').map(|name| crate::tools::harmless(name.trim())))
@@ -122,10 +119,12 @@ impl Parameters {
         let buffered = buffers.flat_map(|cell| cell.output().iter().copied().zip(cell.inputs()));
         let mut found = Self { buffered: buffered.collect(), ..Self::default() };
         for Copy { text, .. } in files {
+            // `localparam A = 0, B = 1;`
             for family in pattern!(r"\b(?:parameter|localparam)\b[^;]*").find_iter(text) {
                 let names = pattern!(r"(\w+)\s*=[^=]").captures_iter(family.as_str());
                 found.families.push(names.map(|it| it[1].to_owned()).collect());
             }
+            // `state <= go ? A : B;`
             for assignment in pattern!(r"(\w+)\s*<?=([^=;][^;]*);").captures_iter(text) {
                 // What stands before a `?` is a condition, and the rest are values.
                 let values = pattern!(r"[^?:]*\?").replace_all(&assignment[2], "");
@@ -134,9 +133,11 @@ impl Parameters {
                 });
                 values.for_each(|value| found.link(&assignment[1], value));
             }
+            // `state == A`
             for comparison in pattern!(r"(\w+)\s*[=!]=\s*(\w+)").captures_iter(text) {
                 found.link(&comparison[1], &comparison[2]);
             }
+            // `case (state) A, B: ... endcase`, which may nest.
             let mut subjects = Vec::new();
             for part in pattern!(r"\bcase[xz]?\s*\(\s*(\w*)|\bendcase\b|((?:\w+\s*,\s*)*\w+)\s*:")
                 .captures_iter(text)
@@ -150,6 +151,7 @@ impl Parameters {
                     _ => {}
                 }
             }
+            // `count <= count + 1`
             found.counters.extend(
                 pattern!(r"<?=\s*(\w+)\s*[-+]").captures_iter(text).map(|it| it[1].to_owned()),
             );
@@ -164,12 +166,11 @@ impl Parameters {
         }
     }
 
+    /// The names of the values of `register`, or none if it does not look like a state.
     fn of_register(&self, module: &Module, scope: &str, register: &str) -> Variants {
         let net = |name: &str| module.netnames.get(&format!("{scope}{name}"));
         let value = |name: &str| {
-            let net = net(name).filter(|it| {
-                ["parameter", "localparam"].iter().any(|key| it.attributes.contains_key(*key))
-            })?;
+            let net = net(name).filter(|it| it.is_parameter())?;
             let digit = |bit: &Bit| match self.buffered.get(bit).unwrap_or(bit) {
                 Bit::Constant(digit) => *digit,
                 Bit::Net(_) => '0',

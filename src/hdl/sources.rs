@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use super::text::{find_word, pattern};
+use super::vhdl;
 use crate::files::Kind;
 use crate::source::Source;
 use crate::tools::harmless;
@@ -47,6 +48,14 @@ fn language(path: &Path) -> Option<&'static str> {
 /// Whether `path` is a Verilog or VHDL file by its name, or a folder.
 pub fn is_hdl(path: &Path) -> bool {
     language(path).is_some() || path.is_dir()
+}
+
+/// An error that shows its place, if that is known.
+pub fn error_at(place: Option<(&Source, Range<usize>)>, message: &str, help: &str) -> Error {
+    match place {
+        Some((source, at)) => source.error(at, message, help).into(),
+        None => Error::Design(format!("{message}\n{help}")),
+    }
 }
 
 impl Sources {
@@ -134,6 +143,7 @@ impl Sources {
         let place = |found: regex::Captures| {
             let line: usize = found["line"].parse().ok()?;
             let Some(index) = found.name("file") else {
+                // A line of the translation comes from the last place that its comments name.
                 let before = self.translation.lines().take(line).collect::<Vec<_>>();
                 return before
                     .iter()
@@ -141,7 +151,8 @@ impl Sources {
                     .filter(|it| !it.contains(TRANSLATION))
                     .find_map(|it| self.places(it).pop());
             };
-            let source = &self.files.get(index.as_str().parse::<usize>().ok()?)?.source;
+            let File { source, language, .. } =
+                self.files.get(index.as_str().parse::<usize>().ok()?)?;
             let start: usize =
                 source.text.split_inclusive('\n').take(line.checked_sub(1)?).map(str::len).sum();
             let whole = source.line_around(start.min(source.text.len()));
@@ -149,9 +160,10 @@ impl Sources {
             let column = found.name("column").and_then(|it| it.as_str().parse::<usize>().ok());
             // The tools count a tab as several columns, so with one the whole line is marked.
             let token = column.filter(|_| !code.contains('\t')).and_then(|column| {
-                let from = code.get(column.checked_sub(1)?..)?;
-                let token = pattern!(r"^(\w+|.)").find(from)?;
-                Some(whole.start + column - 1..whole.start + column - 1 + token.len())
+                let at = column.checked_sub(1)?;
+                let at = if *language == "vhd" { vhdl::offset_as_written(code, at) } else { at };
+                let token = pattern!(r"^(\w+|.)").find(code.get(at..)?)?;
+                Some(whole.start + at..whole.start + at + token.len())
             });
             Some((source, token.unwrap_or(whole.end - code.trim_start().len()..whole.end)))
         };
@@ -184,10 +196,7 @@ impl Sources {
         let message = self.in_users_terms(line);
         let quoted =
             pattern!(r"`\\?(\w+)").captures(line).and_then(|found| self.place_of(&found[1], ""));
-        match self.places(line).into_iter().next().or(quoted) {
-            Some((source, at)) => source.error(at, &message, help).into(),
-            None => Error::Design(format!("{message}\n{help}")),
-        }
+        error_at(self.places(line).into_iter().next().or(quoted), &message, help)
     }
 
     /// A tool's line without its place, and with the user's own names for files.
@@ -204,7 +213,7 @@ impl Sources {
         harmless(
             &pattern!(r"`(?:\$abstract)?\\?([^`']*)'")
                 .replace_all(&message, "`$1`")
-                .replace(super::vhdl::SUFFIX, ""),
+                .replace(vhdl::SUFFIX, ""),
         )
     }
 }

@@ -12,6 +12,7 @@ const SHARED: &str = "alias and assert assume begin bit case context cover else 
     generate if inout integer library nand new nor not null or package protected pure real restrict \
     return select signed std string time type units unsigned until use wait while with xnor xor";
 
+/// The VHDL files that are no testbenches, and their entities.
 pub fn prepare(sources: &Sources) -> Result<Texts> {
     let mut texts = Texts::default();
     for (index, file) in sources.files.iter().enumerate().filter(|it| it.1.language == "vhd") {
@@ -55,16 +56,25 @@ pub fn prepare(sources: &Sources) -> Result<Texts> {
     Ok(texts)
 }
 
+/// The offset after each name that needs [`SUFFIX`].
+fn clashes(text: &str) -> impl Iterator<Item = usize> {
+    let clashing = pattern!(r#"'[^\n]'|"[^"\n]*"|\w+"#).find_iter(text).filter(|found| {
+        let word = found.as_str().to_lowercase();
+        crate::verilog::is_reserved(&word) && !SHARED.split(' ').any(|it| it == word)
+    });
+    clashing.map(|found| found.end())
+}
+
 /// `text` with [`SUFFIX`] on each name that needs it.
 pub fn with_verilog_names(text: &str) -> String {
-    let renamed =
-        pattern!(r#"'[^\n]'|"[^"\n]*"|\w+"#).replace_all(text, |found: &regex::Captures| {
-            let word = found[0].to_lowercase();
-            let clashes =
-                crate::verilog::is_reserved(&word) && !SHARED.split(' ').any(|it| it == word);
-            format!("{}{}", &found[0], if clashes { SUFFIX } else { "" })
-        });
-    renamed.into_owned()
+    let cuts = Vec::from_iter([0].into_iter().chain(clashes(text)).chain([text.len()]));
+    Vec::from_iter(cuts.windows(2).map(|part| &text[part[0]..part[1]])).join(SUFFIX)
+}
+
+/// Leads back from an offset in what [`with_verilog_names`] made of `line`.
+pub fn offset_as_written(line: &str, offset: usize) -> usize {
+    clashes(line)
+        .fold(offset, |at, end| if at >= end + SUFFIX.len() { at - SUFFIX.len() } else { at })
 }
 
 /// `text` with a statement that reads the signal declared at `offset`, ahead of all others.

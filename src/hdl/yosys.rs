@@ -2,7 +2,7 @@
 
 use super::bounded;
 use super::json::{self, Module};
-use super::sources::{Sources, TRANSLATION};
+use super::sources::{Sources, TRANSLATION, error_at};
 use super::text::{Copy, pattern};
 use super::verilog::STAY_INSIDE;
 use crate::tools::{Scratch, Tool, Transcript};
@@ -34,10 +34,7 @@ pub fn preprocess(sources: &Sources, scratch: &Scratch, files: &[Copy]) -> Resul
     };
 
     let is_ours = |name: &str| pattern!(r#"^"?(all\.v|f\d+\.\w+)"?$"#).is_match(name);
-    let refusal = |word: &str, what: &str, help: &str| match sources.place_of(word, "") {
-        Some((source, at)) => Err(source.error(at, what, help).into()),
-        None => Err(Error::Design(format!("{what}\n{help}"))),
-    };
+    let refusal = |word: &str, what, help| Err(error_at(sources.place_of(word, ""), what, help));
     if !pattern!(r"`file_push (.*)").captures_iter(text).all(|push| is_ours(&push[1])) {
         return refusal("include", "an `include names its file through a macro", STAY_INSIDE);
     }
@@ -53,6 +50,7 @@ pub fn preprocess(sources: &Sources, scratch: &Scratch, files: &[Copy]) -> Resul
     }
 
     // Each file is parsed alone, since `rand` is a name in Verilog and a keyword in SystemVerilog.
+    // `all.v` is at depth 1, and so the files are at depth 2.
     let (mut names, mut depth, mut start) = (Vec::new(), 0, 0);
     for mark in pattern!(r"`file_(push|pop)\b.*\n").captures_iter(text) {
         let (range, is_push) = (mark.get_match().range(), &mark[1] == "push");

@@ -56,6 +56,22 @@ fn a_vhdl_enumeration_keeps_its_names() {
     says(waveform, &["$scope module behind $end", " reg $end", "\nsFilling ", "\nsFull "]);
 }
 
+/// GHDL sees such a name made longer, so its columns are not the user's.
+#[test]
+fn a_name_that_verilog_reserves_moves_no_place_after_it() {
+    let signals = "type phase is (Idle, Busy); signal reg, now : phase; signal lit : std_logic;";
+    let body = "reg <= Busy; now <= reg when rising_edge(clock);
+                lit <= '1' when now = Busy else '0'; leds <= (others => lit);";
+    let design = load(&[("a.vhd", &vhdl_game(signals, body))], "a.vhd").unwrap();
+    let (mut panel, desk) = (VirtualPanel::new(&design, 0).unwrap(), folder(&[]));
+    panel.write_waveform_of(desk.path().join("w.vcd"), &["now"]).unwrap();
+    panel.set_switches(1).unwrap();
+    says(std::fs::read_to_string(desk.path().join("w.vcd")).unwrap(), &["\nsBusy "]);
+
+    let text = vhdl_game(signals, "reg <= nothing;");
+    says(load(&[("a.vhd", &text)], "a.vhd").unwrap_err(), &["a.vhd:6:8", "^^^^^^^"]);
+}
+
 #[test]
 fn includes_memory_files_and_a_boards_own_top_are_understood() {
     let body =
