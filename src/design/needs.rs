@@ -49,10 +49,11 @@ impl Design {
         let netlist = self.netlist().ok()?;
         let signals = netlist.signals.iter().zip(&netlist.values);
         let outputs = signals.filter(|(signal, _)| signal.role == Role::Output);
-        let uses = netlist.uses(&Vec::from_iter(outputs.flat_map(|(_, nets)| nets).copied()));
+        let heeded = netlist.heeded(outputs.flat_map(|(_, nets)| nets).copied());
         let used = |port: PanelPort| {
             let net = *netlist.values[self.port_among(&netlist.signals, port.name)?].first()?;
-            let bits = if CONTACTS.contains(&port) { uses.heeded(net) } else { uses.raised(net) };
+            let is_contact = CONTACTS.contains(&port);
+            let bits = if is_contact { heeded[net.index()] } else { netlist.graph.possible(net) };
             Some((port, bits as u8))
         };
         CONTACTS.into_iter().chain(LAMPS).map(used).collect()

@@ -192,6 +192,7 @@ impl Builder {
         })
     }
 
+    /// Breaks a loop of wires with a latch that is always open. An engine runs it until it rests.
     fn cut(&mut self, round: &[usize]) {
         let value = self.wires[round[0]].driver;
         let level = Some(Update { trigger: self.graph.constant(1), value });

@@ -1,6 +1,6 @@
 //! Copies a finished netlist into one that is being built.
 
-use super::{Builder, Bus, Loop, Net, Netlist, Node, Role, Signal};
+use super::{Builder, Bus, Loop, Net, Netlist, Role, Signal};
 
 impl Builder {
     /// Copies `guest`, whose signals go under `prefix`. `input` gives the value of each of its
@@ -20,18 +20,7 @@ impl Builder {
         let zero = self.graph.constant(0);
         for net in guest.graph.nets() {
             let moved = |net: Net| new[net.index()].unwrap_or(zero);
-            let copy = match guest.graph.node(net) {
-                Node::Constant(value) => self.graph.constant(value),
-                Node::State(state) => {
-                    self.graph.state(first_state + state, guest.states[state].possible)
-                }
-                Node::Wire(_) => zero,
-                Node::Binary(op, a, b) => self.graph.binary(op, moved(a), moved(b)),
-                Node::Select(test, a, b) => self.graph.select(moved(test), moved(a), moved(b)),
-                Node::Read(memory, address) => {
-                    self.graph.read(first_memory + memory, &guest.memories[memory], moved(address))
-                }
-            };
+            let copy = guest.copy(net, &mut self.graph, (first_state, first_memory), moved);
             new[net.index()].get_or_insert(copy);
         }
         let mut copy = Netlist { graph: super::Graph::default(), ..guest.clone() };

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::hash::Hash;
 
-use super::graph::{Net, Node, Op};
+use super::graph::{Net, Node};
 use super::{Loop, Netlist};
 
 /// `roots` and all that they come from, each after its `sources`; or else the first loop.
@@ -46,7 +46,9 @@ impl Netlist {
         };
         let sources = move |(net, bit): (Net, u32)| match self.graph.node(net) {
             Node::State(state) => cut(state).map_or(Vec::new(), |found| driver(found, 1 << bit)),
-            node => self.sources_of_bit(node, 1 << bit),
+            _ => (self.graph.sources(net, 1 << bit).into_iter())
+                .flat_map(|(source, bits)| self.bits(source, bits))
+                .collect(),
         };
         // The first search goes through every cut. The later ones each keep to their own.
         let round =
@@ -67,23 +69,6 @@ impl Netlist {
         let others =
             self.loops.iter().filter(move |it| first.is_some_and(|first| first.state != it.state));
         first.into_iter().chain(others.filter(alone))
-    }
-
-    fn sources_of_bit(&self, node: Node, bit: u64) -> Vec<(Net, u32)> {
-        let each = |wanted: u64| node.operands().flat_map(|net| self.bits(net, wanted)).collect();
-        match node {
-            Node::Binary(Op::And | Op::Or | Op::Xor, ..) => each(bit),
-            Node::Binary(Op::Add | Op::Sub | Op::Mul, ..) => each(bit | (bit - 1)),
-            Node::Binary(op @ (Op::Shl | Op::Shr), a, b) => match self.graph.value(b) {
-                Some(places) if op == Op::Shl => self.bits(a, Op::Shr.apply(bit, places)),
-                Some(places) => self.bits(a, Op::Shl.apply(bit, places)),
-                None => each(u64::MAX),
-            },
-            Node::Select(test, a, b) => {
-                [self.bits(test, u64::MAX), self.bits(a, bit), self.bits(b, bit)].concat()
-            }
-            _ => each(u64::MAX),
-        }
     }
 
     /// Those of the `wanted` bits of `net` that can be set.

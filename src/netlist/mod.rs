@@ -108,21 +108,36 @@ impl Netlist {
 
     /// Makes the graph anew from the nets in `order`, simplifying as it goes.
     fn rebuild(&mut self, order: &[Net], driver: impl Fn(usize) -> Net) {
-        let old = std::mem::take(&mut self.graph);
-        let mut new = vec![self.graph.constant(0); old.len()];
+        let mut graph = Graph::default();
+        let mut new = vec![graph.constant(0); self.graph.len()];
         for &net in order {
-            let moved = |net: Net| new[net.index()];
-            new[net.index()] = match old.node(net) {
-                Node::Constant(value) => self.graph.constant(value),
-                Node::State(state) => self.graph.state(state, self.states[state].possible),
-                Node::Wire(wire) => moved(driver(wire)),
-                Node::Binary(op, a, b) => self.graph.binary(op, moved(a), moved(b)),
-                Node::Select(test, a, b) => self.graph.select(moved(test), moved(a), moved(b)),
-                Node::Read(index, address) => {
-                    self.graph.read(index, &self.memories[index], moved(address))
-                }
+            new[net.index()] = match self.graph.node(net) {
+                Node::Wire(wire) => new[driver(wire).index()],
+                _ => self.copy(net, &mut graph, (0, 0), |net| new[net.index()]),
             };
         }
+        self.graph = graph;
         self.roots().for_each(|net| *net = new[net.index()]);
+    }
+
+    /// Adds the node of `net` to another graph, in which its operands have been `moved`, and in
+    /// which the states and memories count from these firsts.
+    fn copy(
+        &self,
+        net: Net,
+        graph: &mut Graph,
+        (first_state, first_memory): (usize, usize),
+        moved: impl Fn(Net) -> Net,
+    ) -> Net {
+        match self.graph.node(net) {
+            Node::Constant(value) => graph.constant(value),
+            Node::State(state) => graph.state(first_state + state, self.states[state].possible),
+            Node::Wire(_) => graph.constant(0),
+            Node::Binary(op, a, b) => graph.binary(op, moved(a), moved(b)),
+            Node::Select(test, a, b) => graph.select(moved(test), moved(a), moved(b)),
+            Node::Read(index, address) => {
+                graph.read(first_memory + index, &self.memories[index], moved(address))
+            }
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use num_bigint::{BigInt, BigUint};
 use rust_hdl::core::ast::VerilogLiteral;
-use rust_hdl::prelude::{Atom, AtomKind, Block, Probe, TypeDescriptor, TypeKind, Verilog};
+use rust_hdl::prelude::{Atom, AtomKind, Block, Probe, TypeDescriptor, TypeKind, Verilog, clog2};
 
 use crate::netlist::{Field, Role, Shape, Signal, Type};
 
@@ -75,7 +75,7 @@ fn type_of(descriptor: &TypeDescriptor) -> Type {
         TypeKind::Enum(names) => {
             let alone = |name: &String| name.rsplit("::").next().unwrap_or(name).to_owned();
             let variants = (0..).zip(names.iter().map(alone)).collect();
-            (names.len().next_power_of_two().ilog2(), Shape::Enum(variants))
+            (clog2(names.len()) as u32, Shape::Enum(variants))
         }
         TypeKind::Composite(fields) => {
             let mut width = 0;

@@ -102,6 +102,7 @@ fn read_around(hierarchy: &Hierarchy, name: &str, guest: Option<Guest>) -> Resul
 }
 
 impl Guest<'_> {
+    /// Copies the netlist in, between the `wires` of the ports of `scope`.
     fn join(
         self,
         hierarchy: &Hierarchy,

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use evalexpr::{ContextWithMutableVariables, HashMapContext};
-use rust_hdl::prelude::{AtomKind, TypeDescriptor, TypeKind};
+use rust_hdl::prelude::{AtomKind, TypeDescriptor, TypeKind, clog2};
 
 use super::Flaw;
 use super::hierarchy::{Hierarchy, Scope, as_in_rust};
@@ -60,7 +60,7 @@ impl Names {
     fn add_variants(&mut self, descriptor: &TypeDescriptor) {
         match &descriptor.kind {
             TypeKind::Enum(labels) => {
-                let width = labels.len().next_power_of_two().ilog2();
+                let width = clog2(labels.len()) as u32;
                 for (value, label) in (0..).zip(labels) {
                     let text = label.replace("::", "$");
                     self.variants
