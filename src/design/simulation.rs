@@ -1,7 +1,5 @@
 //! Starts a design on an engine, wired by the panel's ports.
 
-use std::any::Any;
-
 use rust_hdl::prelude::ToBits;
 
 use super::devices::{DRIVE, SENSE};
@@ -10,7 +8,7 @@ use super::{Design, highlights};
 use crate::Result;
 use crate::engine::{Compiled, Engine, External, Simulator, Stepped, Stepper, Subject, Wiring};
 use crate::hardware::Game;
-use crate::hardware::cpu::{Computer, Live};
+use crate::hardware::cpu::{Computer, set_sense};
 use crate::hardware::devices::{Direction, MOST_PINS};
 use crate::netlist::rust;
 use crate::netlist::rust::hierarchy::{Hierarchy, as_in_rust};
@@ -74,13 +72,8 @@ impl Layout<'_> {
                     (pins.reset.next, pins.buttons.next) = (reset != 0, buttons.to_bits());
                     pins.switches.next = switches.to_bits();
                 }
-                let live = (game as &mut dyn Any).downcast_mut::<Live>();
-                if let (Some(live), Some(sense)) = (live, inputs.get(CONTACTS.len())) {
-                    live.sense[0].next = sense.to_bits();
-                }
-                let computer = (game as &mut dyn Any).downcast_mut::<Computer>();
-                if let (Some(computer), Some(sense)) = (computer, inputs.get(CONTACTS.len())) {
-                    computer.sense.iter_mut().for_each(|pins| pins.next = sense.to_bits());
+                if let Some(&levels) = inputs.get(CONTACTS.len()) {
+                    set_sense(game, levels);
                 }
             },
         )

@@ -61,7 +61,7 @@ fn filled(text: &str, depth: usize, contents: &Contents, output: &str) -> String
     }
     let blanks =
         if loops.is_empty() { loops } else { format!("integer _i;\ninitial begin\n{loops}end\n") };
-    // Zeros for every cell of a program memory would cost synthesis most of its time.
+    // This attribute marks `live`'s program memory, whose zeros would take most of a synthesis.
     let blanks = match text.contains("no_rw_check") {
         true => format!("`ifndef SYNTHESIS\n{blanks}`endif\n"),
         false => blanks,
@@ -76,10 +76,9 @@ fn filled(text: &str, depth: usize, contents: &Contents, output: &str) -> String
 fn logic(scope: &Scope, body: &Body) -> Corrected {
     let mut printer = Printer::default();
     for (target, source) in &body.wired {
-        let [(own, childs)] = match [target, source].map(|end| scope.signals.contains(&end.signal))
-        {
-            [true, false] => [(target, source)],
-            [false, true] => [(source, target)],
+        let (own, childs) = match [target, source].map(|end| scope.signals.contains(&end.signal)) {
+            [true, false] => (target, source),
+            [false, true] => (source, target),
             _ => continue,
         };
         printer.aliases.push((childs.signal, own.text.clone()));
@@ -98,10 +97,13 @@ fn logic(scope: &Scope, body: &Body) -> Corrected {
         all.push(assignment("_powered", "_power"));
     }
     for (index, &width) in printer.parts.iter().enumerate() {
-        declare(part_name(index), AtomKind::LocalSignal, width);
-        // One that only a branch assigns would be a latch.
         let name = part_name(index);
-        let is_it = |it: &VerilogStatement| matches!(it, VerilogStatement::Assignment(VerilogExpression::Signal(target), _) if *target == name);
+        declare(name.clone(), AtomKind::LocalSignal, width);
+        // One that only a branch assigns would be a latch.
+        let is_it = |statement: &VerilogStatement| match statement {
+            VerilogStatement::Assignment(VerilogExpression::Signal(target), _) => *target == name,
+            _ => false,
+        };
         if !statements.iter().any(is_it) {
             all.push(assignment(&name, &number(&0_u8.into(), width)));
         }
@@ -111,6 +113,7 @@ fn logic(scope: &Scope, body: &Body) -> Corrected {
     Corrected { source: Verilog::Combinatorial(all), helpers }
 }
 
+/// Finished text, which the emitter prints as it stands because it takes it for a signal's name.
 fn verbatim(text: &str) -> VerilogExpression {
     let hidden = BRACKETS
         .iter()

@@ -62,7 +62,7 @@ impl Printer {
         self.print(expr).0
     }
 
-    pub fn name(&self, name: &Name) -> String {
+    fn name(&self, name: &Name) -> String {
         let alias = self.aliases.iter().find(|alias| alias.0 == name.signal);
         alias.map_or(&name.text, |alias| &alias.1).clone()
     }

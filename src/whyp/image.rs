@@ -19,6 +19,7 @@ pub struct Options {
     /// `MS` counts cycles, so the ROM depends on the clock.
     pub clock: Frequency,
     pub optimize: bool,
+    /// Fill memory even if the program never reads it, since a later test case may.
     pub keep_memory: bool,
 }
 

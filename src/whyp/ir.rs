@@ -57,6 +57,7 @@ pub struct Condition {
 
 impl Condition {
     pub const ZERO: Self = Self { test: Test::Zero, answer: true };
+    pub const NOT_ZERO: Self = Self { test: Test::Zero, answer: false };
 
     pub const fn less(signed: bool) -> Self {
         Self { test: Test::Less { signed }, answer: true }

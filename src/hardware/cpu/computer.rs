@@ -19,7 +19,7 @@ use crate::hardware::{Frequency, Game, Panel, Pins};
 pub struct Computer {
     pins: Pins,
     /// The input pins of the addressed devices: one signal, or with no such device none.
-    pub sense: Vec<Signal<In, Bits<32>>>,
+    pub(super) sense: Vec<Signal<In, Bits<32>>>,
     /// Their output pins likewise.
     drive: Vec<Signal<Out, Bits<32>>>,
     slots: Vec<Slot>,

@@ -56,7 +56,7 @@ pub struct Cpu {
     alu: Alu,
     data: DataStack,
     returns: ReturnStack,
-    memory: Ram<10>,
+    memory: Ram<10, 16>,
     stopped: Signal<Local, Bit>,
     condition: Signal<Local, Bit>,
     decoded: Signal<Local, Action>,

@@ -3,7 +3,7 @@ use rust_hdl::prelude::*;
 use super::instruction::{Instruction, Port, ROM_WORDS, STACK_CELLS};
 
 /// The least ROM that synthesis still puts in block RAM.
-pub const SMALLEST_ROM: usize = 256;
+const SMALLEST_ROM: usize = 256;
 
 /// How much of the CPU a program needs. The rest is left out.
 ///

@@ -29,7 +29,7 @@ pub struct DataStack {
     pub depth: Signal<Out, Bits<7>>,
     pointer: DFF<Bits<7>>,
     held: DFF<Bits<16>>,
-    cells: Ram<7>,
+    cells: Ram<7, 16>,
     stride: Signal<Local, Bits<7>>,
     /// Masking the pointer with these lets synthesis drop the bits that a shallow stack never sets.
     used_bits: Constant<Bits<7>>,

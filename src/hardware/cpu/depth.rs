@@ -36,6 +36,7 @@ impl Logic for Depth {
             self.cells.d.next = self.cells.q.val() + self.stride.val();
         }
 
+        // It knows its reads as a `Slot` does, for the device number 0.
         self.address.next = self.word.val().literal;
         self.reading.d.next = self.word.val().on_carry
             && !self.word.val().branch

@@ -233,6 +233,8 @@ pub mod fault {
     pub const DATA_OVERFLOW: u16 = 2;
     pub const RETURN_UNDERFLOW: u16 = 3;
     pub const RETURN_OVERFLOW: u16 = 4;
+    /// What the display shows for a fault, less its number.
+    pub const SIGN: u16 = 0xE000;
 }
 
 /// What halted the CPU, by the fault's number.

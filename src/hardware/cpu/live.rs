@@ -20,7 +20,7 @@ use crate::hardware::{Frequency, Game, Panel, Pins};
 pub struct Live {
     pins: Pins,
     /// This and the next are as in a [`Computer`](super::Computer) with the same fitting.
-    pub sense: [Signal<In, Bits<32>>; 1],
+    pub(super) sense: [Signal<In, Bits<32>>; 1],
     drive: [Signal<Out, Bits<32>>; 1],
     loader: Loader,
     lanes: [Lane; SYMBOLS],
@@ -54,7 +54,7 @@ impl Live {
             sense: Default::default(),
             drive: Default::default(),
             loader: Loader::new(identity),
-            lanes: std::array::from_fn(|_| Lane::new(rom_words)),
+            lanes: std::array::from_fn(|_| Lane::for_words(rom_words)),
             cpu: Cpu::new(Cut { rom_words, ..Cut::WHOLE }),
             console: Slot::new(&tapped, 0, clock),
             tone: Slot::new(fitting, 1, clock),
@@ -102,6 +102,7 @@ impl Logic for Live {
         self.tone.sense.next = 0.into();
         self.drive[0].next = (self.console.drive.val() & 1) | self.tone.drive.val();
 
+        // Each lane pushes its six bits in at the top, so that the first ends up lowest.
         self.joined.next = 0.into();
         for i in 0..self.lanes.len() {
             self.lanes[i].write_clock.next = self.pins.clock.val();
@@ -130,6 +131,7 @@ impl Logic for Live {
             | self.depth.value.val();
 
         // A CPU in reset still sees address 0, which a spoilt transfer may fill with anything.
+        // So the devices are told of a fault, under which they take no strobe.
         self.halted.next = self.cpu.fault.val();
         self.outputs.port.next = self.word.val().port;
         if !self.cpu_runs.q.val() {

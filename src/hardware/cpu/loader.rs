@@ -132,7 +132,8 @@ impl Logic for Loader {
             }
         }
 
-        // A command. While a program runs, the only thing to tell is its fault, once.
+        // A command: `10nnn000` asks for byte n of the identity, which so starts at bit `nnn000`,
+        // and `110000cr` clears and runs. While a program runs, all there is to tell is its fault.
         self.is_due.d.next = self.is_due.q.val() && self.busy.val();
         self.clearing.d.next = false;
         self.has_told.d.next = self.fault.val().any();

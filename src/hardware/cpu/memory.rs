@@ -51,23 +51,26 @@ impl Logic for Rom {
     }
 }
 
-/// `2^N` cells, with a port to read and one to write. **Latency:** one cycle. **Reset:** none.
+/// Cells of `W` bits, with a port to read and one to write.
+/// **Latency:** one cycle. **Reset:** none.
 ///
 /// Never read the cell that is being written. Block RAM leaves that undefined,
 /// and synthesis adds bypass logic unless it can prove that it does not happen.
 #[derive(LogicBlock)]
-pub struct Ram<const N: usize> {
+pub struct Ram<const N: usize, const W: usize> {
     pub read_address: Signal<In, Bits<N>>,
     pub read_clock: Signal<In, Clock>,
-    pub read_data: Signal<Out, Bits<16>>,
+    pub read_data: Signal<Out, Bits<W>>,
     pub write_address: Signal<In, Bits<N>>,
     pub write_clock: Signal<In, Clock>,
-    pub write_data: Signal<In, Bits<16>>,
+    pub write_data: Signal<In, Bits<W>>,
     pub write_enable: Signal<In, Bit>,
-    _cells: Vec<Bits<16>>,
+    _cells: Vec<Bits<W>>,
+    /// Writes the Verilog of a memory that starts with such cells.
+    _verilog: fn(&[Bits<W>]) -> Verilog,
 }
 
-impl<const N: usize> Ram<N> {
+impl<const N: usize> Ram<N, 16> {
     /// A memory that starts with `cells`, and zeros after them.
     pub fn holding(cells: &[u16]) -> Self {
         let mut ram = Self::default();
@@ -76,7 +79,31 @@ impl<const N: usize> Ram<N> {
     }
 }
 
-impl<const N: usize> Default for Ram<N> {
+/// Six bits of every word of a writable program memory.
+pub type Lane = Ram<11, 6>;
+
+impl Lane {
+    /// For 512, 1,024 or 2,048 words. It is written only while the CPU is in reset, so synthesis
+    /// is told that what a read gives meanwhile does not matter.
+    pub fn for_words(words: usize) -> Self {
+        let verilog = |cells: &[Bits<6>]| {
+            // Only address 0 is read before it is written, so synthesis gets no other first value.
+            let first = std::iter::once(Bits::<6>::default());
+            in_block_ram(
+                "no_rw_check, ram_style",
+                match cells.len() {
+                    512 => RAM::<_, 9>::from(first).hdl(),
+                    1024 => RAM::<_, 10>::from(first).hdl(),
+                    _ => RAM::<_, 11>::from(first).hdl(),
+                },
+            )
+        };
+        Self { _cells: vec![Bits::default(); words], _verilog: verilog, ..Self::default() }
+    }
+}
+
+impl<const N: usize, const W: usize> Default for Ram<N, W> {
+    /// `2^N` cells.
     fn default() -> Self {
         Self {
             read_address: Default::default(),
@@ -88,76 +115,29 @@ impl<const N: usize> Default for Ram<N> {
             write_enable: Default::default(),
             // No program relies on these zeros. They keep X out of Verilog simulation.
             _cells: vec![Bits::default(); 1 << N],
-        }
-    }
-}
-
-impl<const N: usize> Logic for Ram<N> {
-    fn update(&mut self) {
-        if self.read_clock.pos_edge() {
-            self.read_data.next = self._cells[self.read_address.val().index()];
-        }
-        if self.write_clock.pos_edge() && self.write_enable.val() {
-            self._cells[self.write_address.val().index()] = self.write_data.val();
-        }
-    }
-
-    fn connect(&mut self) {
-        self.read_data.connect();
-    }
-
-    fn hdl(&self) -> Verilog {
-        in_block_ram("ram_style", RAM::<Bits<16>, N>::from(self._cells.iter().copied()).hdl())
-    }
-}
-
-/// Six bits of every word of a writable program memory. **Latency:** one cycle. **Reset:** none.
-///
-/// It is written only while the CPU is in reset, so what a read gives meanwhile does not matter.
-#[derive(LogicBlock, Default)]
-pub struct Lane {
-    pub read_address: Signal<In, Bits<11>>,
-    pub read_clock: Signal<In, Clock>,
-    pub read_data: Signal<Out, Bits<6>>,
-    pub write_address: Signal<In, Bits<11>>,
-    pub write_clock: Signal<In, Clock>,
-    pub write_data: Signal<In, Bits<6>>,
-    pub write_enable: Signal<In, Bit>,
-    _cells: Vec<Bits<6>>,
-}
-
-impl Lane {
-    /// For 512, 1,024 or 2,048 words.
-    pub fn new(words: usize) -> Self {
-        Self { _cells: vec![Bits::default(); words], ..Self::default() }
-    }
-}
-
-impl Logic for Lane {
-    fn update(&mut self) {
-        if self.read_clock.pos_edge() {
-            self.read_data.next = self._cells[self.read_address.val().index()];
-        }
-        if self.write_clock.pos_edge() && self.write_enable.val() {
-            self._cells[self.write_address.val().index()] = self.write_data.val();
-        }
-    }
-
-    fn connect(&mut self) {
-        self.read_data.connect();
-    }
-
-    fn hdl(&self) -> Verilog {
-        // Only address 0 is read before it is written, so synthesis gets no other first value.
-        let first = std::iter::once(Bits::<6>::default());
-        in_block_ram(
-            "no_rw_check, ram_style",
-            match self._cells.len() {
-                512 => RAM::<_, 9>::from(first).hdl(),
-                1024 => RAM::<_, 10>::from(first).hdl(),
-                _ => RAM::<_, 11>::from(first).hdl(),
+            _verilog: |cells| {
+                in_block_ram("ram_style", RAM::<_, N>::from(cells.iter().copied()).hdl())
             },
-        )
+        }
+    }
+}
+
+impl<const N: usize, const W: usize> Logic for Ram<N, W> {
+    fn update(&mut self) {
+        if self.read_clock.pos_edge() {
+            self.read_data.next = self._cells[self.read_address.val().index()];
+        }
+        if self.write_clock.pos_edge() && self.write_enable.val() {
+            self._cells[self.write_address.val().index()] = self.write_data.val();
+        }
+    }
+
+    fn connect(&mut self) {
+        self.read_data.connect();
+    }
+
+    fn hdl(&self) -> Verilog {
+        (self._verilog)(&self._cells)
     }
 }
 

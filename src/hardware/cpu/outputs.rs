@@ -1,7 +1,7 @@
 use rust_hdl::prelude::*;
 
 use super::cut::Devices;
-use super::instruction::Port;
+use super::instruction::{Port, fault};
 
 /// What the CPU has put on the panel.
 ///
@@ -36,7 +36,6 @@ pub struct Outputs {
     darkened: DFF<Bit>,
     chosen: Signal<Local, Bits<4>>,
     fitted: Constant<Devices>,
-    /// What the display shows for a fault, less its number: `E000`.
     fault_sign: Constant<Bits<16>>,
 }
 
@@ -62,7 +61,7 @@ impl Outputs {
             darkened: Default::default(),
             chosen: Default::default(),
             fitted: Constant::new(fitted),
-            fault_sign: Constant::new(0xE000.into()),
+            fault_sign: Constant::new(fault::SIGN.to_bits()),
         }
     }
 }

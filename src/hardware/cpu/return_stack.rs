@@ -24,7 +24,7 @@ pub struct ReturnStack {
     /// Cells on the stack.
     pub depth: Signal<Out, Bits<7>>,
     pointer: DFF<Bits<7>>,
-    cells: Ram<7>,
+    cells: Ram<7, 16>,
     stride: Signal<Local, Bits<7>>,
     moved: Signal<Local, Bits<7>>,
     /// Masking the pointer with these lets synthesis drop the bits that a shallow stack never sets.

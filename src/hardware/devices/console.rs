@@ -77,6 +77,7 @@ impl Peripheral for Console {
 impl Logic for Console {
     #[hdl_gen]
     fn update(&mut self) {
+        // `tapped` lists the socket's pins. They hold the lines inverted, and so rest at zero.
         self.transmitter.clock.next = self.socket.clock.val();
         self.transmitter.send.next = self.socket.write.val();
         self.transmitter.data.next = bit_cast::<8, 16>(self.socket.data.val());

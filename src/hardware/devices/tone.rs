@@ -29,6 +29,7 @@ pub struct Tone {
     pitch: DFF<Bits<16>>,
     /// What a cycle with an edge adds. Working it out ahead leaves one adder in the loop.
     earning: DFF<Bits<29>>,
+    /// Twenty-eight bits hold the fastest clock rate, and one more is the sign.
     balance: DFF<Bits<29>>,
     level: DFF<Bit>,
     cost: Signal<Local, Bits<29>>,

@@ -55,6 +55,7 @@ pub struct Datapath {
     die: DieCounter,
     panel: Panel,
     lamps: DFF<Bits<8>>,
+    /// A number up to 63 as two decimal digits.
     decimal: ROM<Bits<8>, 6>,
     right_digits: DFF<Bits<8>>,
     letter_t: Constant<Bits<8>>,
@@ -82,6 +83,7 @@ impl Datapath {
             total: Score::new(variant),
             counter: Default::default(),
             die: Default::default(),
+            // Buttons 1, 2 and 4, and the roll switch.
             panel: Panel::with_contacts(clock, 0b1011, 0b1),
             lamps: Default::default(),
             decimal: (0..64).map(|n| bits(n / 10 * 16 + n % 10)).into(),

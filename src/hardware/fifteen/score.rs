@@ -2,7 +2,8 @@ use rust_hdl::prelude::*;
 
 use super::Variant;
 
-/// Adds up faces, and compares the sum with the target, by default 15. It wraps at 32, which no game reaches.
+/// Adds up faces, and compares the sum with the target, by default 15.
+/// It wraps at 32, which no game reaches.
 ///
 /// **Latency:** one cycle, for the sum and both comparisons. **Reset:** synchronous, to zero.
 ///

@@ -13,6 +13,7 @@ const OUTER: u64 = 5;
 
 pub fn steps(clock: Frequency, at: Origin) -> Vec<Step> {
     let cycles = clock.cycles_per_millisecond() - OUTER;
+    // The labels.
     let (outer, inner, done) = (0, 1, 2);
     let code = |ops: &[Op]| {
         select(&Body { ops: ops.iter().map(|&op| (op, at)).collect(), labels: 3 }, true)
@@ -21,12 +22,11 @@ pub fn steps(clock: Frequency, at: Origin) -> Vec<Step> {
         vec![Step::new(&vec![Instruction::default(); cycles as usize], Then::Continue, at)]
     };
     let count_down = |label| {
-        let not_zero = Condition { answer: false, ..Condition::ZERO };
         code(&[
             Op::Literal(u16::MAX),
             Op::Binary(Binary::Add),
             Op::Dup,
-            Op::Branch(not_zero, label),
+            Op::Branch(Condition::NOT_ZERO, label),
         ])
     };
     [

@@ -4,10 +4,11 @@
 use rust_hdl::prelude::{ToBits, bits};
 
 use super::step::Then;
-use crate::hardware::cpu::instruction::{Action, Instruction, Port, mode};
+use crate::hardware::cpu::instruction::{Action, Instruction, Port, fault, mode};
 use crate::hardware::devices::Access;
 use crate::whyp::ir::{Binary, Condition, Halt, Op, Origin, Test};
 
+/// The last instruction of `>R`.
 pub fn push_return() -> Instruction {
     Instruction { r_push: true, ..Instruction::default() }
 }
@@ -38,6 +39,7 @@ struct Window {
     has_operand: bool,
 }
 
+/// The instructions that do `ops` as one step, and where control then goes, if there are any such.
 pub fn translate(ops: &[(Op, Origin)]) -> Option<(Vec<Instruction>, Then)> {
     let ((last, _), before) = ops.split_last()?;
     let flow = match *last {
@@ -66,7 +68,7 @@ fn halt(reason: Halt) -> Option<Vec<Instruction>> {
     let mut instructions = Vec::new();
     if reason != Halt::Quit {
         // The stack is given up, so T is overwritten and the depth stays as it was proved.
-        for (value, port) in [(0, Port::Leds), (0xE000 | reason as u16, Port::Number)] {
+        for (value, port) in [(0, Port::Leds), (fault::SIGN | reason as u16, Port::Number)] {
             let load =
                 instruction(Instruction { literal: value.to_bits(), ..idle }, &[N, OPERAND])?;
             instructions.extend([load, Instruction { port, ..idle }]);

@@ -2,7 +2,6 @@
 
 use super::module::Module;
 use super::stack_comment;
-use super::tokens::needs_compiler;
 use crate::error::counted;
 use crate::hardware::cpu::instruction::Port;
 use crate::source::Diagnostic;
@@ -43,10 +42,9 @@ pub fn check_entry(module: &Module, effects: &[Effects], entry: WordId) -> Resul
 
     let used = reachable(entry, |word| &module.words[word].body);
     let mut ops = used.into_iter().flat_map(|word| &module.words[word].body.ops);
-    let lays_out = |op: Op| match op {
-        Op::Call(word) => module.words[word].span.in_library() && needs_compiler(module, word),
-        _ => matches!(op, Op::Host(_)),
-    };
+    // Within the user's own words, the very operation is a better place to show than its caller.
+    let is_own_call = |op| matches!(op, Op::Call(word) if !module.words[word].span.in_library());
+    let lays_out = |op| !is_own_call(op) && module.needs_compiler(op);
     match ops.find(|(op, origin)| !origin.span.in_library() && lays_out(*op)) {
         Some((_, origin)) => Err(Mistake::new(
             origin.span,

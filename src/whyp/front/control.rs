@@ -112,6 +112,7 @@ impl Definition {
         Ok(self.word)
     }
 
+    /// Compiles one control word.
     pub fn structure(
         &mut self,
         word: Structure,
@@ -200,7 +201,7 @@ impl Definition {
                 let case = self.end(closing, &[Structure::Case])?;
                 self.open.push(case);
                 let open = self.begin(word, at.span)?;
-                let differs = Op::Branch(Condition { answer: false, ..Condition::ZERO }, open.end);
+                let differs = Op::Branch(Condition::NOT_ZERO, open.end);
                 self.emit([Op::Over, Op::Binary(Binary::Xor), differs, Op::Drop], at);
             }
             Structure::EndOf => {
@@ -223,6 +224,7 @@ impl Definition {
     pub fn splice_macro(&mut self, word: &Word, at: Origin) {
         let mut loops = self.open.iter().rev().filter(|open| COUNTED.contains(&open.word));
         let read = match (word.name.as_str(), loops.next(), loops.next()) {
+            // The inner loop's index and limit lie above the outer loop's index.
             ("J", _, Some(outer)) => Some((outer.start, 2)),
             ("I" | "J", Some(inner), _) => Some((inner.start, 0)),
             _ => None,
@@ -274,6 +276,7 @@ impl Definition {
         Ok(open)
     }
 
+    /// Closes the innermost structure with `word`, which fits only one `of` these.
     fn end(&mut self, (word, span): (Structure, Span), of: &[Structure]) -> Result<Open, Mistake> {
         let help = match self.open.pop() {
             Some(open) if of.contains(&open.word) => return Ok(open),

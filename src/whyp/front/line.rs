@@ -8,7 +8,6 @@ use super::files::Files;
 use super::lexer::Token;
 use super::module::{BASE, Module};
 use super::parser::{Open, Parser};
-use super::tokens::needs_compiler;
 use crate::source::Source;
 use crate::whyp::ir::{Op, Word, reachable};
 use crate::whyp::sources::{Mistake, Span};
@@ -123,16 +122,12 @@ impl Line {
     fn is_for_compiler(&self, span: Span) -> bool {
         use Directive as D;
         let module = &self.parser.module;
-        let needs_it = |op: Op| match op {
-            Op::Call(word) => needs_compiler(module, word),
-            _ => matches!(op, Op::Host(_)),
-        };
         match self.meaning(span) {
             Some(Meaning::Directive(D::Quote(quote))) => quote == Quote::Remark,
             Some(Meaning::Directive(it)) => !matches!(it, D::To | D::ActionOf | D::Char | D::Tick),
             Some(meaning) => {
                 module.dictionary.is_immediate(self.parser.text(span))
-                    || meaning.ops().into_iter().flatten().any(needs_it)
+                    || meaning.ops().into_iter().flatten().any(|op| module.needs_compiler(op))
             }
             None => false,
         }

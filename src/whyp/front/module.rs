@@ -9,7 +9,7 @@ use super::tokens::Tokens;
 use crate::Result;
 use crate::hardware::devices::{self, Device};
 use crate::source::Source;
-use crate::whyp::ir::{Op, Word, WordId};
+use crate::whyp::ir::{Op, Word, WordId, reachable};
 use crate::whyp::memory::{BlockId, Memory};
 use crate::whyp::sources::{Sources, Span};
 
@@ -102,6 +102,15 @@ impl Module {
         let at = body.ops[0].1;
         body.ops = vec![(Op::Address(table), at), (fixed, at), (Op::Exit, at)];
         self.draws = draws.to_vec();
+    }
+
+    /// Whether `op`, or anything that it calls, works only at compile time.
+    pub fn needs_compiler(&self, op: Op) -> bool {
+        let Op::Call(word) = op else { return matches!(op, Op::Host(_)) };
+        let used = reachable(word, |word| &self.words[word].body);
+        used.iter()
+            .flat_map(|&word| &self.words[word].body.ops)
+            .any(|op| matches!(op.0, Op::Host(_)))
     }
 
     pub fn base(&self) -> u32 {

@@ -75,6 +75,7 @@ impl Parser {
         Ok(())
     }
 
+    /// Compiles or runs one word, and notes where the stack stopped being empty.
     pub fn word(&mut self, span: Span) -> Result<(), Mistake> {
         let text = self.text(span);
         let is_immediate = self.module.dictionary.is_immediate(text);

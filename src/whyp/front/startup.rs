@@ -18,6 +18,7 @@ pub fn most_cycles(memory: &Memory) -> u64 {
     8 + 20 * cells as u64
 }
 
+/// Stores the first values of `laid_out`, calls `entry`, and then loops for ever.
 pub fn body(entry: WordId, laid_out: &Memory, module: &Module, at: Origin) -> Body {
     let (call, memory) = (|name: &str| module.call(name), &laid_out.cells);
     let mut ops = Vec::new();

@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::dictionary::Meaning;
 use super::module::Module;
 use crate::hardware::cpu::instruction::MEMORY_CELLS;
-use crate::whyp::ir::{Binary, Body, Condition, Label, Op, Origin, reachable};
+use crate::whyp::ir::{Binary, Body, Condition, Label, Op, Origin};
 
 #[derive(Clone, Debug, Default)]
 pub struct Tokens {
@@ -38,13 +38,9 @@ impl Tokens {
 
 /// The body of `EXECUTE` for a program that can hold these tokens.
 pub fn dispatcher(module: &Module, tokens: &BTreeSet<u16>, at: Origin) -> Body {
-    let runs_on_cpu = |op: &Op| match *op {
-        Op::Call(word) => !needs_compiler(module, word),
-        op => !matches!(op, Op::Host(_)),
-    };
     let choices = tokens.iter().filter_map(|&token| {
         let ops = module.tokens.meaning(token)?.ops()?;
-        ops.iter().all(runs_on_cpu).then_some((token, ops))
+        ops.iter().all(|&op| !module.needs_compiler(op)).then_some((token, ops))
     });
     let mut body = Body::default();
     let unknown = body.new_label();
@@ -53,18 +49,13 @@ pub fn dispatcher(module: &Module, tokens: &BTreeSet<u16>, at: Origin) -> Body {
     body
 }
 
-/// Whether the word, or one that it calls, works only at compile time.
-pub fn needs_compiler(module: &Module, word: usize) -> bool {
-    let used = reachable(word, |word| &module.words[word].body);
-    used.iter().flat_map(|&word| &module.words[word].body.ops).any(|op| matches!(op.0, Op::Host(_)))
-}
-
+/// A binary search among `choices`, in order of token, that ends by running the one it finds.
 fn search(body: &mut Body, choices: &[(u16, Vec<Op>)], unknown: Label, at: Origin) {
     let emit = |body: &mut Body, ops: &[Op]| body.ops.extend(ops.iter().map(|&op| (op, at)));
     match choices {
         [] => {}
         [(token, ops)] => {
-            let differs = Op::Branch(Condition { answer: false, ..Condition::ZERO }, unknown);
+            let differs = Op::Branch(Condition::NOT_ZERO, unknown);
             emit(body, &[Op::Literal(*token), Op::Binary(Binary::Xor), differs]);
             emit(body, ops);
             emit(body, &[Op::Exit]);
