@@ -111,7 +111,10 @@ impl Source {
 
 /// What a design or a board is called, given its built-in name or its path.
 pub(crate) fn stem(name_or_path: &str) -> String {
-    Path::new(name_or_path).file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    let path = Path::new(name_or_path);
+    // `.` and `..` stand for folders that have names.
+    let whole = path.file_stem().is_none().then(|| path.canonicalize().ok()).flatten();
+    whole.as_deref().unwrap_or(path).file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 /// Whether a character is none that a plain keyboard types.

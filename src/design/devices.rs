@@ -31,6 +31,7 @@ impl Design {
     pub(crate) fn device_port(&self, group: &PinGroup) -> String {
         let name = &group.name;
         let is_taken = verilog::identifier(name) != *name
+            || *name == self.top
             || name.starts_with("panel_")
             || [self.core_instance(), "drain", "sampled", "pull_down", "static_display"]
                 .contains(&&**name);

@@ -24,6 +24,16 @@ fn any_file_name_makes_a_module_that_simulates() {
     }
 }
 
+/// Verilator refuses a module that has a port of its own name.
+#[test]
+fn pins_that_have_the_name_of_their_design_get_another_port() {
+    let program = Program::parse("", "4 INPUTS KNOBS  : MAIN KNOBS@ LD! ;").unwrap();
+    for (name, port) in [("knobs", "] _knobs\n"), ("dials", "] knobs\n")] {
+        let design = Design::from_program(name, &program, Frequency::MIN).unwrap();
+        assert!(design.verilog().unwrap().contains(port), "{name}");
+    }
+}
+
 /// iCE40 block RAM reads zero for a while after configuration, and may lose its first contents.
 #[test]
 fn a_late_rom_and_spoilt_ram_do_not_harm_the_game() {
