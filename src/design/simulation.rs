@@ -149,6 +149,11 @@ impl Design {
         subject
     }
 
+    /// How an engine is to drive and watch the design, given its signals.
+    pub(crate) fn wiring(&self, signals: &[Signal]) -> Wiring {
+        self.layout().wiring(signals)
+    }
+
     /// The design on the stepper, with every cycle kept for a replay.
     pub(crate) fn record(&self) -> Box<dyn Simulator> {
         Box::new(self.layout().stepped(self.instantiate(), Some(&[])))

@@ -9,7 +9,7 @@ mod stepped;
 mod stepper;
 pub mod values;
 
-pub use compiled::Compiled;
+pub use compiled::{Compiled, Standalone};
 pub use external::{External, Subject};
 pub use simulator::{Mark, Saved, Simulator, Wiring};
 pub use stepped::Stepped;

@@ -61,7 +61,7 @@ pub fn mask(width: u32) -> u64 {
 }
 
 /// Every bit up to the highest of `bits`.
-pub(super) fn smear(bits: u64) -> u64 {
+pub fn smear(bits: u64) -> u64 {
     mask(u64::BITS - bits.leading_zeros())
 }
 

@@ -17,7 +17,7 @@ mod uses;
 
 pub use builder::{Builder, Register};
 pub use bus::Bus;
-pub use graph::{Graph, Net, Node, Op, mask};
+pub use graph::{Graph, Net, Node, Op, mask, smear};
 pub use signal::{Field, Role, Shape, Signal, Type};
 
 /// A design as one graph.

@@ -5,34 +5,31 @@
 //! [`order`], written as [`wasm`] and run as [`native`] code. All along, [`leap`] looks for a
 //! stretch in which nothing but a counter gets anywhere.
 
-#[cfg(feature = "wasmtime")]
 mod hazards;
 mod interpreter;
 mod leap;
 #[cfg(feature = "wasmtime")]
 mod native;
-#[cfg(feature = "wasmtime")]
 mod order;
 mod plan;
 mod ranges;
 mod runner;
-#[cfg(feature = "wasmtime")]
+mod standalone;
 mod wasm;
 
 use self::interpreter::{Cone, Unsettled, word};
 use self::leap::Leaper;
-use self::plan::{NOTE, Plan, STOP};
+use self::plan::Plan;
 use self::runner::Runner;
+pub use self::standalone::Standalone;
 use super::{Mark, Saved, Simulator, Wiring};
-use crate::netlist::{Netlist, Node, Signal};
+use crate::netlist::{Netlist, Signal};
 use crate::{Error, Result};
 
 pub struct Compiled {
     plan: Plan,
     runner: Runner,
     leaper: Leaper,
-    /// The state behind each word of the inputs.
-    inputs: Vec<usize>,
     watching: Cone,
     watched: Vec<u64>,
     everything: Cone,
@@ -44,12 +41,9 @@ impl Compiled {
         let mut plan = Plan::new(netlist, wiring);
         let (leaper, stop) = Leaper::new(&mut plan);
         let Netlist { graph, values, .. } = &plan.netlist;
-        let state =
-            |net: &_| if let Node::State(state) = graph.node(*net) { Some(state) } else { None };
         let mut compiled = Self {
             runner: Runner::new(&plan, stop),
             leaper,
-            inputs: wiring.inputs.iter().flat_map(|&it| &values[it]).filter_map(state).collect(),
             watching: Cone::of(graph, plan.watched.iter().map(|watched| watched.0)),
             watched: Vec::new(),
             everything: Cone::of(graph, values.iter().flatten().copied()),
@@ -130,7 +124,7 @@ impl Simulator for Compiled {
     }
 
     fn drive(&mut self, inputs: &[u64]) -> Result<()> {
-        for (&state, value) in self.inputs.iter().zip(inputs) {
+        for (&state, value) in self.plan.inputs.iter().zip(inputs) {
             self.runner.image_mut()[state] =
                 (value & self.plan.netlist.states[state].possible).to_le_bytes();
         }
@@ -173,17 +167,12 @@ impl Simulator for Compiled {
 
     fn mark(&mut self, marks: &[Mark]) {
         if let Some((table, _)) = self.plan.marks {
-            self.fill(
-                table,
-                marks.iter().map(|it| (u64::from(it.note) * NOTE) | (u64::from(it.stop) * STOP)),
-            );
+            self.fill(table, marks.iter().map(plan::cell_of));
         }
     }
 
     fn save(&self) -> Option<Saved> {
-        let Netlist { states, memories, .. } = &self.plan.netlist;
-        let words = states.len() + memories.iter().map(|it| it.cells.len()).sum::<usize>();
-        Some(Saved(self.runner.image()[..words].into()))
+        Some(Saved(self.runner.image()[..self.plan.words()].into()))
     }
 
     fn restore(&mut self, saved: &Saved) {

@@ -150,7 +150,7 @@ impl<'a> Order<'a> {
             match self.graph.node(next) {
                 Node::State(same) if same == state => {}
                 Node::Select(test, a, b)
-                    if self.depth(scope) < DEEPEST && self.is_private(next, state) =>
+                    if self.depth(scope) < DEEPEST && self.may_keep_its_value(next, state) =>
                 {
                     let place = tests.iter().position(|it| it.0 == test).unwrap_or_else(|| {
                         tests.push((test, Default::default()));
@@ -177,7 +177,7 @@ impl<'a> Order<'a> {
     }
 
     /// Whether `next` is a small tree of tests, in which `state` may keep its value.
-    fn is_private(&self, next: Net, state: usize) -> bool {
+    fn may_keep_its_value(&self, next: Net, state: usize) -> bool {
         let (mut waiting, mut keeps) = (vec![next], false);
         for _ in 0..4 * DEEPEST {
             match waiting.pop().map(|net| self.graph.node(net)) {

@@ -2,15 +2,19 @@
 
 use std::ops::Range;
 
-use crate::engine::Wiring;
+use crate::engine::{Mark, Wiring};
 use crate::netlist::{Graph, Memory, Net, Netlist, Node, Op, State, Write};
 
 /// Far more than a chain of divided clocks needs. A loop that is still moving then never stops.
 pub const MOST_RIPPLES: u32 = 1000;
 
 /// The bits of a cell in the table of marks.
-pub const NOTE: u64 = 1;
-pub const STOP: u64 = 2;
+const NOTE: u64 = 1;
+const STOP: u64 = 2;
+
+pub fn cell_of(mark: &Mark) -> u64 {
+    (u64::from(mark.note) * NOTE) | (u64::from(mark.stop) * STOP)
+}
 
 /// Changes that are all worked out before any is made.
 #[derive(Clone, Default)]
@@ -27,6 +31,8 @@ pub struct Step {
 pub struct Plan {
     /// With states and a memory of the engine's own added.
     pub netlist: Netlist,
+    /// The state behind each word of the inputs.
+    pub inputs: Vec<usize>,
     /// One cycle of the clock.
     pub cycle: Vec<Step>,
     /// Lets latches and derived clocks follow a change.
@@ -54,12 +60,16 @@ impl Plan {
             signals.iter().flat_map(|&it| netlist.values[it].clone()).collect()
         };
         let (clocks, watched) = (nets(&wiring.clocks), nets(&wiring.watched));
+        let state =
+            |net| if let Node::State(state) = netlist.graph.node(net) { Some(state) } else { None };
+        let inputs = nets(&wiring.inputs).into_iter().filter_map(state).collect();
         let [mut edge, ripple] = split(&mut netlist, &clocks);
         let clocked = edge.updates.iter().map(|update| update.0).collect();
         let halt = netlist.graph.constant(0);
         let ripple = Some(ripple).filter(|step| step.repeat_while.is_some());
         let mut plan = Self {
             netlist,
+            inputs,
             cycle: Vec::new(),
             ripple,
             clocked,
@@ -89,10 +99,23 @@ impl Plan {
 
     /// Where a memory lies in the image.
     pub fn place(&self, memory: usize) -> Range<usize> {
-        let memories = &self.netlist.memories;
-        let start = self.netlist.states.len()
-            + memories[..memory].iter().map(|it| it.cells.len()).sum::<usize>();
-        start..start + memories[memory].cells.len()
+        self.words_before(memory)..self.words_before(memory + 1)
+    }
+
+    /// The length of the image.
+    pub fn words(&self) -> usize {
+        self.words_before(self.netlist.memories.len())
+    }
+
+    fn words_before(&self, memory: usize) -> usize {
+        let Netlist { states, memories, .. } = &self.netlist;
+        states.len() + memories[..memory].iter().map(|it| it.cells.len()).sum::<usize>()
+    }
+
+    /// The image before anything has happened.
+    pub fn first_image(&self) -> impl Iterator<Item = [u8; 8]> {
+        let cells = self.netlist.memories.iter().flat_map(|memory| &memory.cells);
+        self.netlist.states.iter().map(|it| &it.initial).chain(cells).map(|it| it.to_le_bytes())
     }
 
     /// Adds the table of marks, and returns the update that takes note of a value.

@@ -5,7 +5,7 @@
 
 use super::interpreter::{Image, word};
 use super::plan::{Plan, Step};
-use crate::netlist::{Net, Node, Op, mask};
+use crate::netlist::{Net, Node, Op, smear};
 
 /// A counter that has moved in one lap.
 pub struct Counter {
@@ -41,7 +41,7 @@ impl Span {
 
     /// The bits that are set in every value, and those that are set in any.
     fn bits(self) -> (u64, u64) {
-        let varying = mask(u64::BITS - (self.low ^ self.high).leading_zeros());
+        let varying = smear(self.low ^ self.high);
         (self.low & !varying, self.low | varying)
     }
 }

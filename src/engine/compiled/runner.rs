@@ -40,15 +40,10 @@ impl Home {
     }
 }
 
-fn at_power_up(plan: &Plan) -> impl Iterator<Item = [u8; 8]> {
-    let cells = plan.netlist.memories.iter().flat_map(|memory| &memory.cells);
-    plan.netlist.states.iter().map(|state| &state.initial).chain(cells).map(|it| it.to_le_bytes())
-}
-
 impl Runner {
     /// A run ends with any cycle after which `stop` is not zero.
     pub fn new(plan: &Plan, stop: Net) -> Self {
-        let home = Home::Interpreted(at_power_up(plan).collect());
+        let home = Home::Interpreted(plan.first_image().collect());
         Self { home, interpreter: Interpreter::new(plan, stop), stop, interpreted: 0 }
     }
 
@@ -63,7 +58,7 @@ impl Runner {
     pub fn power_up(&mut self, plan: &Plan) {
         self.image_mut()
             .iter_mut()
-            .zip(at_power_up(plan))
+            .zip(plan.first_image())
             .for_each(|(word, initial)| *word = initial);
     }
 
@@ -80,7 +75,8 @@ impl Runner {
         self.interpreted = 0;
         #[cfg(feature = "wasmtime")]
         if let Home::Interpreted(image) = &self.home {
-            self.home = Home::Native(Native::new(&super::wasm::module(plan, self.stop), image)?);
+            self.home =
+                Home::Native(Native::new(&super::wasm::module(plan, self.stop, &[]), image)?);
         }
         Ok(())
     }

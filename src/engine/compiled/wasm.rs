@@ -1,13 +1,15 @@
 //! Writes a plan as a WebAssembly module.
 //!
-//! It exports the memory `image`, and `run(cycles)`, which returns the cycles that are left
-//! once it has stopped. It traps if a loop does not settle.
+//! It exports the memory `image`, as at power-up; `run(cycles)`, which returns the cycles that are
+//! left once it has stopped; and `look()`, which takes some further steps once. Both trap if a
+//! loop does not settle.
 
 use std::collections::HashMap;
 
 use wasm_encoder::{
-    BlockType, CodeSection, ExportKind, ExportSection, Function, FunctionSection, InstructionSink,
-    MemArg, MemorySection, MemoryType, Module, TypeSection, ValType,
+    BlockType, CodeSection, ConstExpr, DataSection, ExportKind, ExportSection, Function,
+    FunctionSection, InstructionSink, MemArg, MemorySection, MemoryType, Module, TypeSection,
+    ValType,
 };
 
 use super::order::{self, Action};
@@ -19,29 +21,8 @@ const WORDS_IN_A_PAGE: usize = 8192;
 const CYCLES: u32 = 0;
 const RIPPLES: u32 = 1;
 
-pub fn module(plan: &Plan, stop: Net) -> Vec<u8> {
-    let mut code =
-        Code { plan, graph: &plan.netlist.graph, bytes: Vec::new(), locals: HashMap::new() };
-    code.emit().loop_(BlockType::Empty);
-    plan.cycle.iter().for_each(|step| code.step(step));
-    code.emit().local_get(CYCLES).i64_const(1).i64_sub().local_set(CYCLES);
-    code.test(stop);
-    code.emit()
-        .i32_eqz()
-        .if_(BlockType::Empty)
-        .local_get(CYCLES)
-        .i64_const(0)
-        .i64_ne()
-        .br_if(1)
-        .end();
-    code.emit().end().local_get(CYCLES).end();
-    let mut run = Function::new([(1 + code.locals.len() as u32, ValType::I64)]);
-    run.raw(code.bytes);
-
-    let netlist = &plan.netlist;
-    let words =
-        netlist.states.len() + netlist.memories.iter().map(|it| it.cells.len()).sum::<usize>();
-    let pages = words.div_ceil(WORDS_IN_A_PAGE) as u64;
+pub fn module(plan: &Plan, stop: Net, look: &[Step]) -> Vec<u8> {
+    let pages = plan.words().div_ceil(WORDS_IN_A_PAGE) as u64;
     let image = MemoryType {
         minimum: pages,
         maximum: Some(pages),
@@ -49,19 +30,23 @@ pub fn module(plan: &Plan, stop: Net) -> Vec<u8> {
         shared: false,
         page_size_log2: None,
     };
+    let first_image = Vec::from_iter(plan.first_image().flatten());
     let mut types = TypeSection::new();
     types.ty().function([ValType::I64], [ValType::I64]);
+    types.ty().function([], []);
+    let mut exports = ExportSection::new();
+    exports.export("image", ExportKind::Memory, 0);
+    exports.export("run", ExportKind::Func, 0).export("look", ExportKind::Func, 1);
+    let (run, look) = (Code::new(plan).run(stop), Code::new(plan).once(look));
+
     let mut module = Module::new();
     module
         .section(&types)
-        .section(FunctionSection::new().function(0))
+        .section(FunctionSection::new().function(0).function(1))
         .section(MemorySection::new().memory(image))
-        .section(ExportSection::new().export("image", ExportKind::Memory, 0).export(
-            "run",
-            ExportKind::Func,
-            0,
-        ))
-        .section(CodeSection::new().function(&run));
+        .section(&exports)
+        .section(CodeSection::new().function(&run).function(&look))
+        .section(DataSection::new().active(0, &ConstExpr::i32_const(0), first_image));
     module.finish()
 }
 
@@ -77,7 +62,36 @@ struct Code<'a> {
     locals: HashMap<Net, u32>,
 }
 
-impl Code<'_> {
+impl<'a> Code<'a> {
+    fn new(plan: &'a Plan) -> Self {
+        Self { plan, graph: &plan.netlist.graph, bytes: Vec::new(), locals: HashMap::new() }
+    }
+
+    /// The function that takes cycles until they are used up, or `stop` is not zero.
+    fn run(mut self, stop: Net) -> Function {
+        self.emit().loop_(BlockType::Empty);
+        self.plan.cycle.iter().for_each(|step| self.step(step));
+        self.emit().local_get(CYCLES).i64_const(1).i64_sub().local_set(CYCLES);
+        self.test(stop);
+        self.emit().i32_eqz().if_(BlockType::Empty);
+        self.emit().local_get(CYCLES).i64_const(0).i64_ne().br_if(1).end();
+        self.emit().end().local_get(CYCLES);
+        self.finish()
+    }
+
+    /// The function that takes each of `steps`.
+    fn once(mut self, steps: &[Step]) -> Function {
+        steps.iter().for_each(|step| self.step(step));
+        self.finish()
+    }
+
+    fn finish(mut self) -> Function {
+        self.emit().end();
+        let mut function = Function::new([(RIPPLES + 1 + self.locals.len() as u32, ValType::I64)]);
+        function.raw(self.bytes);
+        function
+    }
+
     fn emit(&mut self) -> InstructionSink<'_> {
         InstructionSink::new(&mut self.bytes)
     }
