@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::output::{note, warn};
+use super::output::{note, quoted, warn};
 use super::own;
 use crate::files::Folder;
 use crate::flow::folder;
@@ -65,6 +65,12 @@ impl DesignFlags {
         ];
         let given = flags.into_iter().filter_map(|(flag, value)| Some([flag.to_owned(), value?]));
         given.flatten().collect()
+    }
+
+    /// The start of the command that plays a script on the same design.
+    pub fn sim_command(&self, design: &str) -> String {
+        let words = [own::program(), "sim".into(), design.into()].into_iter().chain(self.words());
+        words.map(|word| quoted(&word)).collect::<Vec<_>>().join(" ")
     }
 }
 

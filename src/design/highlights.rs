@@ -60,9 +60,14 @@ impl Design {
         state.into_iter().chain(self.variant.into_iter().flat_map(|_| DATAPATH)).collect()
     }
 
-    /// The paths of the author's own registers, other than the state.
-    pub(crate) fn registers(&self) -> &[String] {
-        &self.inside.registers
+    /// The highlights and then the author's own registers, each as a short name and a path.
+    pub(crate) fn registers(&self) -> impl Iterator<Item = (&str, &str)> {
+        let own = self.inside.registers.iter().map(|path| {
+            let name = self.controller().and_then(|it| path.strip_prefix(it)?.strip_prefix('.'));
+            let name = name.unwrap_or(path);
+            (name.strip_suffix(".q").unwrap_or(name), path.as_str())
+        });
+        self.highlights().into_iter().chain(own)
     }
 
     /// The path of its controller among its signals, if it is one with Fifteen's datapath.

@@ -3,17 +3,24 @@
 use crate::Error;
 use crate::engine::{Mark, Simulator};
 use crate::hardware::cpu::instruction::{ROM_WORDS, STACK_CELLS, fault_name};
-use crate::netlist::Shape;
+use crate::netlist::{Shape, Signal};
 use crate::whyp::{Halt, Image};
 
 /// The memories of a `Computer`.
 pub const ROM: &str = "rom";
 pub const MEMORY: &str = "cpu.memory";
-const DATA_STACK: &str = "cpu.data.cells";
-const RETURN_STACK: &str = "cpu.returns.cells";
+pub const DATA_STACK: &str = "cpu.data.cells";
+pub const RETURN_STACK: &str = "cpu.returns.cells";
+
+pub const POSITION: &str = "cpu.position";
+pub const FAULT: &str = "cpu.fault";
+/// The signals that the data stack is worked out from.
+pub const DATA_SIGNALS: [&str; 5] =
+    ["cpu.action.q", "cpu.alu.result", "cpu.top", "cpu.data.depth", "cpu.data.used_bits"];
+pub const RETURN_DEPTH: &str = "cpu.returns.depth";
 
 /// T and N are registers and the first push saves an empty T, so the bottom cell lies this far up.
-const DATA_STACK_START: usize = 3;
+pub const DATA_STACK_START: usize = 3;
 
 /// The values of signals of up to 16 bits, by their paths.
 pub fn read<const N: usize>(cpu: &dyn Simulator, paths: [&str; N]) -> Option<[u16; N]> {
@@ -25,7 +32,7 @@ pub fn read<const N: usize>(cpu: &dyn Simulator, paths: [&str; N]) -> Option<[u1
 
 /// The address of the instruction that is running, or that has faulted.
 pub fn position(cpu: &dyn Simulator) -> u16 {
-    read(cpu, ["cpu.position"]).map_or(0, |[position]| position)
+    read(cpu, [POSITION]).map_or(0, |[position]| position)
 }
 
 pub fn cells(cpu: &dyn Simulator, memory: &str) -> Option<Vec<u16>> {
@@ -34,28 +41,29 @@ pub fn cells(cpu: &dyn Simulator, memory: &str) -> Option<Vec<u16>> {
 
 /// The data stack, bottom first, as the instruction in the second stage will leave it.
 pub fn data_stack(cpu: &dyn Simulator) -> Option<Vec<u16>> {
-    let paths =
-        ["cpu.action.q", "cpu.alu.result", "cpu.top", "cpu.data.depth", "cpu.data.used_bits"];
     let ([action, result, top, depth, used_bits], cells) =
-        (read(cpu, paths)?, cells(cpu, DATA_STACK)?);
-    let Shape::Struct(lines) = &cpu.signals().iter().find(|it| it.path == paths[0])?.kind.shape
-    else {
-        return None;
-    };
-    let does =
-        |name: &str| lines.iter().any(|line| line.name == name && action >> line.offset & 1 == 1);
+        (read(cpu, DATA_SIGNALS)?, cells(cpu, DATA_STACK)?);
+    let [writes, saves] = stack_lines(cpu.signals())?.map(|line| action & line != 0);
     let cell = |index: u16| match depth - index {
-        1 if does("write") => result,
+        1 if writes => result,
         1 => top,
-        2 if does("save") => top,
+        2 if saves => top,
         _ => cells[(usize::from(index) + DATA_STACK_START) & usize::from(used_bits)],
     };
     Some((0..depth).map(cell).collect())
 }
 
+/// The bits of the second stage's action by which it writes T, and saves the old T below.
+pub fn stack_lines(signals: &[Signal]) -> Option<[u16; 2]> {
+    let action = signals.iter().find(|it| it.path == DATA_SIGNALS[0])?;
+    let Shape::Struct(lines) = &action.kind.shape else { return None };
+    let bit = |name: &str| lines.iter().find(|it| it.name == name).map(|it| 1 << it.offset);
+    Some([bit("write")?, bit("save")?])
+}
+
 /// The return stack, bottom first.
 pub fn return_stack(cpu: &dyn Simulator) -> Option<Vec<u16>> {
-    let [depth] = read(cpu, ["cpu.returns.depth"])?;
+    let [depth] = read(cpu, [RETURN_DEPTH])?;
     Some(cells(cpu, RETURN_STACK)?.get(1..=depth.into())?.to_vec())
 }
 
@@ -86,13 +94,18 @@ pub fn fault(cpu: &dyn Simulator, image: &Image) -> Option<Error> {
 }
 
 fn halt(cpu: &dyn Simulator, image: &Image) -> Option<Error> {
-    let (what, help) = match image.halt_at(position(cpu))? {
-        Halt::NoToken => (
+    let (what, help) = failure_at(image, position(cpu))?;
+    Some(image.error_at(culprit(cpu, image).unwrap_or_else(|| position(cpu)), what, help))
+}
+
+/// What went wrong and the remedy, if `address` is where the program halts with an error.
+pub fn failure_at(image: &Image, address: u16) -> Option<(&'static str, &'static str)> {
+    match image.halt_at(address)? {
+        Halt::NoToken => Some((
             "`EXECUTE` has no word to run",
             "a board shows E005; give each `DEFER` a word with `IS`, and get tokens with `[']`",
-        ),
-        Halt::Abort => ("aborted", "a board shows E006; `BYE` stops a program with no error"),
-        Halt::Quit => return None,
-    };
-    Some(image.error_at(culprit(cpu, image).unwrap_or_else(|| position(cpu)), what, help))
+        )),
+        Halt::Abort => Some(("aborted", "a board shows E006; `BYE` stops a program with no error")),
+        Halt::Quit => None,
+    }
 }

@@ -1,7 +1,7 @@
 //! What a virtual panel offers for a program: its console, tone, further pins and variables.
 
 use super::{Action, VirtualPanel, debugger};
-use crate::hardware::devices::{Direction, PlacedPins, console, pin_name, tone};
+use crate::hardware::devices::{Direction, PlacedPins, pin_name, tone};
 use crate::whyp::Image;
 use crate::{Error, Result};
 
@@ -59,10 +59,11 @@ impl VirtualPanel {
 
     /// The groups other than the console's and the tone's, with their levels.
     pub(crate) fn plain_pins(&self) -> impl Iterator<Item = (&PlacedPins, u16)> {
-        let is_plain = |pins: &&PlacedPins| {
-            ![console::RX, console::TX, tone::PIN].contains(&&*pins.group.name)
-        };
-        self.wires.pins.iter().filter(is_plain).map(|pins| (pins, self.wires.value(pins)))
+        self.wires
+            .pins
+            .iter()
+            .filter(|pins| pins.is_plain())
+            .map(|pins| (pins, self.wires.value(pins)))
     }
 
     pub(crate) fn pins_action(&self, name: &str, levels: u16) -> Result<Action> {
@@ -99,7 +100,7 @@ impl VirtualPanel {
 }
 
 /// The signal that holds the hertz of `TONE`, if the program has one.
-pub(super) fn pitch_path(image: &Image) -> Option<String> {
+pub(crate) fn pitch_path(image: &Image) -> Option<String> {
     image.fitting.path(tone::NAME, tone::PITCH)
 }
 

@@ -7,9 +7,9 @@ use crate::hardware::panel::glyphs::{HEX, LETTER_T, POINT};
 use crate::{Error, Result};
 
 /// A digit that is not lit this often looks dark, or flickers.
-const PERSISTENCE: Duration = Duration::from_millis(10);
+pub const PERSISTENCE: Duration = Duration::from_millis(10);
 /// A shorter gap before the segments change leaves a ghost.
-const DARK_GAP: Duration = Duration::from_micros(10);
+pub const DARK_GAP: Duration = Duration::from_micros(10);
 
 /// The shapes beyond the hex digits that have a name.
 const LETTERS: [(char, u8); 17] = [

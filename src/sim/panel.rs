@@ -14,6 +14,7 @@ use super::{Contacts, debugger};
 use crate::design::simulation;
 use crate::engine::{Engine, Simulator};
 use crate::hardware::Frequency;
+use crate::whyp::Image;
 use crate::{Design, Error, Result};
 
 pub(crate) use moment::Moment;
@@ -104,12 +105,12 @@ impl VirtualPanel {
         clock: Frequency,
         seed: u64,
     ) -> Self {
-        let startup_cycles = design.and_then(Design::image).map_or(0, |image| image.startup_cycles);
-        let mut hand = Hand::new(clock, startup_cycles, seed);
-        hand.plan(0, Action::Wait(clock.cycles(POWER_UP) + startup_cycles));
+        let image = design.and_then(Design::image);
+        let mut hand = Hand::new(clock, image.map_or(0, |image| image.startup_cycles), seed);
+        hand.plan(0, Action::Wait(power_up_cycles(clock, image)));
         let mut eye = Eye::new(clock);
         eye.is_forgiving = design.is_some_and(Design::is_hdl);
-        simulator.mark(&debugger::marks(design.and_then(Design::image), &[]));
+        simulator.mark(&debugger::marks(image, &[]));
         Self {
             simulator,
             design: design.cloned(),
@@ -291,6 +292,11 @@ impl VirtualPanel {
     pub(crate) fn on_progress(&mut self, report: impl FnMut(u64) + 'static) {
         self.progress = Box::new(report);
     }
+}
+
+/// The cycles before a script's first step.
+pub(crate) fn power_up_cycles(clock: Frequency, program: Option<&Image>) -> u64 {
+    clock.cycles(POWER_UP) + program.map_or(0, |image| image.startup_cycles)
 }
 
 fn checked(button: u8) -> Result<u8> {

@@ -42,6 +42,11 @@ impl Sources {
         &self.0[file as usize]
     }
 
+    /// Every file but the library.
+    pub fn own(&self) -> impl Iterator<Item = &Source> {
+        self.0.iter().skip(1).map(|source| &**source)
+    }
+
     pub fn text(&self, span: Span) -> &str {
         &self.file(span.file).text[span.range()]
     }

@@ -3,10 +3,10 @@
 use ratatui::text::{Line, Span};
 
 use super::App;
-use super::controls::{LATCH_KEYS, PRESS_KEYS, SWITCH_KEYS};
 use super::fitted::Fitted;
 use super::theme::Theme;
 use crate::design::ports::{BUTTONS, DIGITS, LEDS, SEGMENTS, SWITCHES};
+use crate::sim::guide::{Guide, LATCH_KEYS, PRESS_KEYS, SWITCH_KEYS};
 
 pub const WIDTH: u16 = 43;
 pub const HEIGHT: u16 = 13;
@@ -29,9 +29,9 @@ pub fn lines(app: &App) -> Vec<Line<'static>> {
     let mut lines: Vec<Line> =
         DIGIT.map(|row| display_row(row, panel.segments(), fitted, theme)).into();
 
-    let [left, right] = app.controls.guide.led_captions;
+    let [left, right] = [1, 0].map(|half| caption(&app.controls.guide, half));
     lines.push(Line::styled(" ".repeat(WIDTH.into()), theme.face()));
-    lines.push(Line::styled(format!("{:10}{left:17}{right}", ""), theme.faint));
+    lines.push(Line::styled(format!("{:10}{left:17.16}{right}", ""), theme.faint));
 
     let is_set = |byte: u8, place: usize| byte << place & 0x80 != 0;
     lines.push(row("LEDs", theme, |place| match is_set(leds, place) {
@@ -62,6 +62,13 @@ pub fn lines(app: &App) -> Vec<Line<'static>> {
         _ => gap(),
     }));
     lines
+}
+
+/// The labels that end in one half of the LED row.
+fn caption(guide: &Guide, half: u32) -> String {
+    let labels =
+        guide.labels.iter().filter(|it| it.port == LEDS && it.bits.trailing_zeros() / 4 == half);
+    Vec::from_iter(labels.map(|it| it.text.to_lowercase())).join(" ")
 }
 
 fn gap() -> Vec<Span<'static>> {

@@ -8,15 +8,10 @@ use ratatui::crossterm::event::KeyCode;
 use super::breakpoint::{self, Breakpoint};
 use super::devices::Entry;
 use super::fitted::Fitted;
-use super::guide::{Guide, Move};
 use super::machine::{Machine, Mode};
 use crate::Result;
 use crate::sim::Action;
-
-/// Each of these is from left to right, as on the board.
-pub const SWITCH_KEYS: &str = "asdfghjk";
-pub const PRESS_KEYS: &str = "1234";
-pub const LATCH_KEYS: &str = "zxcv";
+use crate::sim::guide::{Guide, Move};
 
 /// Long enough to see the die spin.
 const FLICK: Duration = Duration::from_millis(200);
@@ -75,12 +70,7 @@ impl Controls {
     }
 
     fn move_of(&self, key: char) -> Option<Move> {
-        let place = |keys: &str| keys.find(key).map(|index| index as u8);
-        let own = self.guide.keys.iter().find(|(own, _)| *own == key).map(|(_, found)| *found);
-        own.or(place(PRESS_KEYS).map(|index| Move::Press(index + 1)))
-            .or(place(LATCH_KEYS).map(|index| Move::Latch(index + 1)))
-            .or(place(SWITCH_KEYS).map(|index| Move::Flip(7 - index)))
-            .or((key == 'r').then_some(Move::Reset))
+        self.guide.keys().find(|it| it.0 == key).map(|it| it.1)
     }
 
     fn make(&mut self, wanted: Move, machine: &mut Machine) {

@@ -1,9 +1,9 @@
 //! The parts of the panel that a board has.
 
-use super::guide::Move;
 use crate::Board;
 use crate::board::shortfall::parts;
 use crate::design::ports::{BUTTONS, PanelPort, RESET, SWITCHES};
+use crate::sim::guide::Move;
 
 /// Without a board, the panel is whole.
 #[derive(Default)]

@@ -29,20 +29,14 @@ fn field(name: &str, value: String, theme: &Theme) -> Line<'static> {
 /// The states, as many around the present one as there is room for, and then the registers.
 fn machine(app: &App, width: usize) -> Vec<Line<'_>> {
     let (machine, theme) = (&app.machine, &app.theme);
-    let (design, states) = (machine.design(), machine.states());
-    let highlights = design.highlights();
-    let named = highlights.iter().copied().filter(|it| it.0 != "state" || states.is_empty());
-    let own = design.registers().iter().map(|path| {
-        let name = design.controller().and_then(|it| path.strip_prefix(it)?.strip_prefix('.'));
-        let name = name.unwrap_or(path);
-        (name.strip_suffix(".q").unwrap_or(name), path.as_str())
-    });
+    let states = machine.states();
+    let named = machine.design().registers().filter(|it| it.0 != "state" || states.is_empty());
     let register = |(name, path)| {
         let value = value(machine.panel().simulator(), path)?;
         let name = tail(name, width.saturating_sub(value.len() + 1).max(NAME_COLUMNS));
         Some(field(&format!("{name} "), value, theme))
     };
-    let registers: Vec<Line> = named.chain(own).take(ROWS).filter_map(register).collect();
+    let registers: Vec<Line> = named.take(ROWS).filter_map(register).collect();
 
     let now = machine.probe("state").map(u64::from);
     let room = ROWS.saturating_sub(registers.len() + 1).max(ROWS / 2);

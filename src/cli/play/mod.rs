@@ -8,7 +8,6 @@ mod breakpoint;
 mod controls;
 mod devices;
 mod fitted;
-mod guide;
 mod inspector;
 mod machine;
 mod pace;
@@ -25,16 +24,16 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, bail};
 
-use super::output::{note, quoted, warn_of_ghosting};
+use super::output::{note, warn_of_ghosting};
 use super::watch::Watch;
-use super::{engine, load, own};
+use super::{engine, load};
 use crate::hardware::Frequency;
+use crate::sim::guide::Guide;
 use crate::tools::setting;
 use crate::{Board, LoadOptions};
 use breakpoint::Breakpoint;
 use controls::Controls;
 use fitted::Fitted;
-use guide::Guide;
 use machine::Machine;
 use pace::Pace;
 use recording::Recording;
@@ -99,7 +98,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let board = args.board.as_deref().map(Board::load).transpose()?;
     board.iter().for_each(|board| load::warn_of_shortfalls(&design, board));
     let breakpoint = args.breakpoint.map(|word| Breakpoint::on(&design, &word)).transpose()?;
-    let replay = sim_command(&args.design, &args.flags);
+    let replay = args.flags.sim_command(&args.design);
     if !terminal::is_usable() {
         bail!(
             "`play` needs an interactive terminal\n\
@@ -203,10 +202,4 @@ impl App {
         }
         Ok(())
     }
-}
-
-/// The start of the command that plays a script on the same design.
-fn sim_command(design: &str, flags: &load::DesignFlags) -> String {
-    let words = [own::program(), "sim".into(), design.into()].into_iter().chain(flags.words());
-    words.map(|word| quoted(&word)).collect::<Vec<_>>().join(" ")
 }

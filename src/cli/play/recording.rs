@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use super::quoted;
+use crate::cli::output::quoted;
 use crate::files::{self, Kind};
 use crate::hardware::Frequency;
 use crate::sim::{Action, VirtualPanel};

@@ -1,9 +1,10 @@
 //! From a ROM address back to the source.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::Error;
 use crate::hardware::cpu::instruction::Instruction;
+use crate::source::Source;
 use crate::whyp::image::Image;
 use crate::whyp::ir::{Op, WordId};
 use crate::whyp::sources::Span;
@@ -19,6 +20,8 @@ pub struct Location<'a> {
     pub line: [&'a str; 3],
     /// The token's offset in its file.
     pub offset: u32,
+    /// Which of [`Image::own_files`] it is in, unless it is the library's.
+    pub file: Option<usize>,
 }
 
 impl Image {
@@ -51,7 +54,13 @@ impl Image {
             place: if has_source { sources.place(span) } else { String::new() },
             line: if has_source { sources.split_line(span) } else { [""; 3] },
             offset: span.start,
+            file: (span.file as usize).checked_sub(1),
         })
+    }
+
+    /// The files that the user wrote, in the order in which they were opened.
+    pub fn own_files(&self) -> impl Iterator<Item = &Source> {
+        self.module.sources.own()
     }
 
     /// An error that names the word at `address` and shows its line.
@@ -85,17 +94,24 @@ impl Image {
     /// A loop's index looks like any address. So a cell counts only if it follows a call in the
     /// word that the cell below it has entered, or in one that this word jumps to.
     pub fn callers(&self, returns: &[u16]) -> Vec<Option<&str>> {
-        let mut running = self.reached_from(0);
+        let mut entry = 0;
         let mut name = |cell: u16| {
-            let is_its_call = |&&at: &&usize| {
-                let word = self.slots[at].instruction;
-                word.r_link && word.r_push && word.target.to_u16() + 1 == cell
-            };
-            let call = *running.iter().find(is_its_call)?;
-            running = self.reached_from(usize::from(cell) - 1);
-            Some(self.word_at(call as u16))
+            let caller = *self.calls_from(entry).get(&cell)?;
+            entry = cell - 1;
+            Some(caller)
         };
         returns.iter().map(|&cell| name(cell)).collect()
+    }
+
+    /// The calls that the code from `entry` on can make: each return address, and the word that
+    /// it leads back into. A call enters at the address before its return address.
+    pub fn calls_from(&self, entry: u16) -> BTreeMap<u16, &str> {
+        let call = |at: usize| {
+            let word = self.slots[at].instruction;
+            (word.r_link && word.r_push)
+                .then(|| (word.target.to_u16() + 1, self.word_at(at as u16)))
+        };
+        self.reached_from(entry.into()).into_iter().rev().filter_map(call).collect()
     }
 
     /// The addresses that can run from `start` on, without entering a call.

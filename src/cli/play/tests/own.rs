@@ -60,7 +60,8 @@ impl Logic for Toggle {
 fn a_users_game_shows_its_own_rules_state_and_registers() {
     let recipe = Recipe::game("toggle", Toggle::new).with_rules("`1` lights the lamp.");
     let mut app = App::on(recipe.design(CLOCK).unwrap(), 0);
-    assert_eq!(app.machine.design().registers(), ["presses.q"]);
+    let registers = Vec::from_iter(app.machine.design().registers());
+    assert_eq!(registers, [("state", "lamp.q"), ("presses", "presses.q")]);
     app.shows("1 lights the lamp.");
     app.shows("▶ Dark");
     app.act("12");
