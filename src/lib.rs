@@ -37,6 +37,8 @@ mod source;
 mod toolchain;
 mod tools;
 pub mod verilog;
+#[cfg(feature = "cli")]
+mod web;
 pub mod whyp;
 
 pub use board::{Board, Shortfall};
@@ -49,3 +51,7 @@ pub use source::Diagnostic;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/components.md")]
 struct ComponentsPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -8,6 +8,7 @@ mod console;
 mod diagram;
 mod doctor;
 mod engine;
+mod export;
 mod flash;
 mod generate;
 mod keyboard;
@@ -43,6 +44,8 @@ struct Cli {
 enum Command {
     /// Play a design on a live board in the terminal
     Play(play::Args),
+    /// Write one HTML file that plays a design in a browser
+    Export(export::Args),
     /// Start a project that plays, with its checks and a CI workflow
     New(new::Args),
     /// Name the built-in designs, blocks and boards
@@ -103,6 +106,7 @@ pub fn main_with(designs: impl IntoIterator<Item = Recipe>) -> ExitCode {
     }
     let result = match command {
         Command::Play(args) => play::run(args),
+        Command::Export(args) => export::run(args),
         Command::New(args) => new::run(args),
         Command::List(args) => list::run(args),
         Command::Generate(args) => generate::run(args),

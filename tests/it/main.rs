@@ -7,6 +7,7 @@ mod designs;
 mod diagram;
 mod engines;
 mod evidence;
+mod export;
 mod fifteen;
 mod flow;
 mod hdl;

@@ -1,0 +1,64 @@
+//! Joins the page's files and a design's data into one HTML file.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use miniz_oxide::deflate::compress_to_vec_zlib;
+use regex::{Captures, Regex};
+
+const TEMPLATE: &str = include_str!("page/page.html");
+
+const STYLES: &[&str] = &[
+    include_str!("page/page.css"),
+    include_str!("page/board.css"),
+    include_str!("page/inside.css"),
+];
+
+/// Each module comes after those that it imports. They end up in one scope, so no two may
+/// declare the same name.
+const MODULES: &[&str] = &[
+    include_str!("page/dom.js"),
+    include_str!("page/chip.js"),
+    include_str!("page/eye.js"),
+    include_str!("page/serial.js"),
+    include_str!("page/recording.js"),
+    include_str!("page/panel.js"),
+    include_str!("page/pace.js"),
+    include_str!("page/runner.js"),
+    include_str!("page/hands.js"),
+    include_str!("page/keys.js"),
+    include_str!("page/lights.js"),
+    include_str!("page/contacts.js"),
+    include_str!("page/rules.js"),
+    include_str!("page/devices.js"),
+    include_str!("page/tone.js"),
+    include_str!("page/machine.js"),
+    include_str!("page/source.js"),
+    include_str!("page/stacks.js"),
+    include_str!("page/program.js"),
+    include_str!("page/toolbar.js"),
+    include_str!("page/main.js"),
+];
+
+const BEST_COMPRESSION: u8 = 9;
+
+pub fn assemble(title: &str, description: &str, module: &[u8]) -> String {
+    let pattern = |text| Regex::new(text).expect("a valid pattern");
+    // In one pass, so that nothing that is filled in can be taken for another gap.
+    let filled = pattern(r"<!-- (\w+) -->").replace_all(TEMPLATE, |gap: &Captures| match &gap[1] {
+        "title" => format!("<title>{}</title>", quick_xml::escape::escape(title)),
+        "style" => format!("<style>\n{}</style>", STYLES.concat()),
+        "data" => packed("description", description.as_bytes()) + &packed("module", module),
+        "script" => {
+            let script = MODULES.concat();
+            let script = pattern(r"(?m)^import [^;]*;\r?\n").replace_all(&script, "");
+            format!("<script type=\"module\">\n{script}</script>")
+        }
+        _ => gap[0].to_owned(),
+    });
+    filled.into_owned()
+}
+
+/// Base64 has no `<`, so a user's text cannot end the element, whatever it says.
+fn packed(id: &str, bytes: &[u8]) -> String {
+    let text = BASE64_STANDARD.encode(compress_to_vec_zlib(bytes, BEST_COMPRESSION));
+    format!("<script type=\"text/plain\" id=\"{id}\">{text}</script>\n")
+}

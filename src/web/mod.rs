@@ -1,0 +1,64 @@
+//! A design as one web page, which needs no server and no network.
+//!
+//! The page holds the compiled engine's module and a description of the design. `page/types.js`
+//! says what each key of that means, and the other files in `page/` play it.
+
+mod board;
+mod html;
+mod machine;
+mod program;
+
+use serde_json::{Value, json};
+
+pub use self::machine::diagram;
+use crate::diagram::Diagram;
+use crate::engine::Standalone;
+use crate::sim::debugger;
+use crate::sim::guide::Guide;
+use crate::{Design, Error, Result};
+
+pub struct Page<'a> {
+    pub design: &'a Design,
+    pub guide: Guide,
+    /// The command that replays a saved game, up to `--script`.
+    pub replay: String,
+    pub shows_inside: bool,
+    pub diagram: Option<Diagram>,
+}
+
+impl Page<'_> {
+    pub fn html(&self) -> Result<String> {
+        let design = self.design;
+        let netlist = design.netlist().map_err(|reason| {
+            Error::Design(format!(
+                "`{}` has no netlist, and a page can run nothing else: {reason}\n\
+                 mend that, or use `play`",
+                design.name()
+            ))
+        })?;
+        let mut wiring = design.wiring(&netlist.signals);
+        // A state may last one cycle, and the arrow that leaves it must not be missed.
+        let state = self.diagram.iter().flat_map(|diagram| &diagram.register);
+        let index = |path: &String| netlist.signals.iter().position(|it| it.path == *path);
+        wiring.watched.extend(state.filter_map(index));
+
+        let mut chip = Standalone::new(netlist, &wiring, &debugger::marks(design.image(), &[]));
+        let inside = match design.image() {
+            _ if !self.shows_inside => None,
+            Some(image) => program::describe(image, &mut chip),
+            None => Some(machine::describe(design, self.diagram.as_ref(), &mut chip)),
+        };
+        let (panel, guide) = (board::panel(design, &mut chip), board::guide(design, &self.guide));
+        let (module, memories) = chip.finish();
+        let description = json!({
+            "name": design.name(),
+            "clock": design.clock().to_string(),
+            "replay": self.replay,
+            "memories": Value::from_iter(memories.into_iter().map(|it| (it.0, json!(it.1)))),
+            "panel": panel,
+            "guide": guide,
+            "inside": inside,
+        });
+        Ok(html::assemble(design.name(), &description.to_string(), &module))
+    }
+}
