@@ -7,6 +7,8 @@ mod board;
 mod html;
 mod machine;
 mod program;
+#[cfg(all(test, feature = "wasmtime"))]
+mod tests;
 
 use serde_json::{Value, json};
 
