@@ -1,6 +1,6 @@
 //! `gatecade build`: a bitstream, and its size and speed.
 
-use super::load::{self, TargetArgs};
+use super::arguments::{self, TargetArgs};
 use super::output::{print, with_progress};
 use crate::flow;
 use crate::hardware::Frequency;
@@ -19,7 +19,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let (design, board, out) = args.target.load(args.clock)?;
-    let folder = load::folder(&out, design.top())?;
+    let folder = arguments::folder(&out, design.top())?;
     let seed = args.target.seed;
     let report =
         with_progress(|mut step| flow::build_in(&folder, &design, &board, seed, &mut step))?;

@@ -1,6 +1,6 @@
 //! `gatecade compile`
 
-use super::load::ProgramArgs;
+use super::arguments::ProgramArgs;
 use super::output::print;
 use crate::hardware::Frequency;
 

@@ -9,7 +9,7 @@ use rustyline::error::ReadlineError;
 use rustyline::history::MemHistory;
 use rustyline::{CompletionType, Config, Context, Editor};
 
-use super::load;
+use super::arguments;
 use super::output::{emit, note, report};
 use super::port::PortArgs;
 use crate::error::counted;
@@ -27,7 +27,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let program = match &args.program {
-        Some(name) => load::program(name)?,
+        Some(name) => arguments::program(name)?,
         None => Program::with_devices([])?,
     };
     let link = match args.port.port {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::bail;
 
-use super::load::DesignFlags;
+use super::arguments::DesignFlags;
 use super::output::{print, warn};
 use super::own;
 use crate::diagram::{Choices, Diagram, ResetChoice};

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{anyhow, bail};
 
-use super::load::DesignFlags;
+use super::arguments::DesignFlags;
 use super::output::{note, print};
 use crate::Design;
 use crate::diagram::Diagram;

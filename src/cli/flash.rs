@@ -1,6 +1,6 @@
 //! `gatecade flash`: builds, then programs the board.
 
-use super::load::TargetArgs;
+use super::arguments::TargetArgs;
 use super::output::{print, with_progress};
 use crate::flow::{self, FlashOptions, Load};
 

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::ArgGroup;
 
-use super::load::{self, default_folder};
+use super::arguments::{self, default_folder};
 use super::output::{misuse, print};
 use crate::flow::DEFAULT_SEED;
 use crate::flow::folder::write_sources;
@@ -19,7 +19,7 @@ pub struct Args {
     #[arg(required_unless_present = "block", requires = "timing")]
     design: Option<String>,
     #[command(flatten)]
-    flags: load::DesignFlags,
+    flags: arguments::DesignFlags,
     /// A built-in board, or the path of a board file
     #[arg(long)]
     board: Option<String>,
@@ -39,20 +39,20 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let files = match (&args.block, &args.design, &args.board, args.clock) {
         (Some(block), ..) => {
             let file = ("v", verilog::component(block)?);
-            load::folder(&out(&[block]), &verilog::identifier(block))?
+            arguments::folder(&out(&[block]), &verilog::identifier(block))?
                 .write(&[file], &BITSTREAMS)?
         }
         (_, Some(name), Some(board_name), clock) => {
-            let board = load::board(board_name, clock)?;
+            let board = arguments::board(board_name, clock)?;
             let design = args.flags.load(name, board.clock())?;
-            load::warn_of_shortfalls(&design, &board);
-            let folder = load::folder(&out(&[name, board_name]), design.top())?;
+            arguments::warn_of_shortfalls(&design, &board);
+            let folder = arguments::folder(&out(&[name, board_name]), design.top())?;
             write_sources(&folder, &design, &board, DEFAULT_SEED)?
         }
         (_, Some(name), None, Some(clock)) => {
             let design = args.flags.load(name, clock)?;
             let file = ("v", design.verilog()?);
-            load::folder(&out(&[name]), design.top())?.write(&[file], &BITSTREAMS)?
+            arguments::folder(&out(&[name]), design.top())?.write(&[file], &BITSTREAMS)?
         }
         // Clap asks for these only where the design's name was typed.
         _ => misuse("give `--board` or `--clock`"),

@@ -1,5 +1,6 @@
 //! The command line, which [`main_with`] gives to any crate for its own designs.
 
+mod arguments;
 mod build;
 mod check;
 mod compile;
@@ -14,7 +15,6 @@ mod generate;
 mod keyboard;
 mod list;
 mod load;
-mod load_program;
 mod new;
 mod output;
 mod own;
@@ -57,7 +57,7 @@ enum Command {
     /// Build a design and program the attached board
     Flash(flash::Args),
     /// Replace the program of a board that runs `live`, and start it
-    Load(load_program::Args),
+    Load(load::Args),
     /// Talk to the CPU at a Forth prompt, on a board that runs `live` or a simulated one
     Console(console::Args),
     /// Play a script against a design, and check what its panel shows
@@ -112,7 +112,7 @@ pub fn main_with(designs: impl IntoIterator<Item = Recipe>) -> ExitCode {
         Command::Generate(args) => generate::run(args),
         Command::Build(args) => build::run(args),
         Command::Flash(args) => flash::run(args),
-        Command::Load(args) => load_program::run(args),
+        Command::Load(args) => load::run(args),
         Command::Console(args) => console::run(args),
         Command::Sim(args) => sim::run(args),
         Command::Check(args) => check::run(args),

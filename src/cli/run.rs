@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use super::load::ProgramArgs;
+use super::arguments::ProgramArgs;
 use super::output::{emit, note, print};
 use super::{engine, keyboard};
 use crate::sim::{DEFAULT_MAX_CYCLES, Run};

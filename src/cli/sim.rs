@@ -6,7 +6,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde_json::json;
 
 use super::output::{note, print, warn_of_ghosting};
-use super::{engine, load};
+use super::{arguments, engine};
 use crate::Error;
 use crate::error::counted;
 use crate::files::{self, Kind};
@@ -21,7 +21,7 @@ pub struct Args {
     /// A design from `gatecade list`, a WHYP file, or a file or folder of Verilog or VHDL
     design: String,
     #[command(flatten)]
-    flags: load::DesignFlags,
+    flags: arguments::DesignFlags,
     /// The moves and expectations, one a line
     #[arg(long, value_name = "FILE")]
     script: PathBuf,

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::load::{self, DesignFlags};
+use super::arguments::{self, DesignFlags};
 use super::output::{misuse, print, report};
 use crate::error::counted;
 use crate::files::{self, Kind};
@@ -148,7 +148,7 @@ fn check_output(path: &Path, kind: &Kind) -> crate::Result<()> {
 /// Loads and referees one design, with no limits of its own.
 fn referee(args: &Args, name: &str) -> crate::Result<Row> {
     let options = LoadOptions { lenient: true, ..args.flags.options() };
-    let design = load::design(name, args.clock, &options)?;
+    let design = arguments::design(name, args.clock, &options)?;
     let rules = match args.rules {
         Game::Fifteen => {
             Rules::Fifteen(args.flags.variant().or(design.variant()).unwrap_or_default())

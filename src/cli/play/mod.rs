@@ -26,7 +26,7 @@ use anyhow::{Context, bail};
 
 use super::output::{note, warn_of_ghosting};
 use super::watch::Watch;
-use super::{engine, load};
+use super::{arguments, engine};
 use crate::hardware::Frequency;
 use crate::sim::guide::Guide;
 use crate::tools::setting;
@@ -49,7 +49,7 @@ pub struct Args {
     /// A design from `gatecade list`, a WHYP file, or a file or folder of Verilog or VHDL
     design: String,
     #[command(flatten)]
-    flags: load::DesignFlags,
+    flags: arguments::DesignFlags,
     /// Show and work only the contacts and lights that this board has
     #[arg(long)]
     board: Option<String>,
@@ -96,7 +96,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         false => design,
     };
     let board = args.board.as_deref().map(Board::load).transpose()?;
-    board.iter().for_each(|board| load::warn_of_shortfalls(&design, board));
+    board.iter().for_each(|board| arguments::warn_of_shortfalls(&design, board));
     let breakpoint = args.breakpoint.map(|word| Breakpoint::on(&design, &word)).transpose()?;
     let replay = args.flags.sim_command(&args.design);
     if !terminal::is_usable() {
@@ -149,7 +149,7 @@ impl App {
 
     /// Starts again on the source as it now is. If that has an error, the old game plays on.
     fn reload(&mut self) -> crate::Result<()> {
-        let design = load::design(&self.given, self.machine.design().clock(), &self.options);
+        let design = arguments::design(&self.given, self.machine.design().clock(), &self.options);
         match design.and_then(|design| self.machine.with_design(design)) {
             Ok(machine) => {
                 // The moves so far belong to the old source.
