@@ -35,7 +35,8 @@ pub fn preprocess(sources: &Sources, scratch: &Scratch, files: &[Copy]) -> Resul
 
     let is_ours = |name: &str| pattern!(r#"^"?(all\.v|f\d+\.\w+)"?$"#).is_match(name);
     let refusal = |word: &str, what, help| Err(error_at(sources.place_of(word, ""), what, help));
-    if !pattern!(r"`file_push (.*)").captures_iter(text).all(|push| is_ours(&push[1])) {
+    if !pattern!(r"`file_(?:push|notfound) (.*)").captures_iter(text).all(|push| is_ours(&push[1]))
+    {
         return refusal("include", "an `include names its file through a macro", STAY_INSIDE);
     }
     if let Some(call) =

@@ -18,6 +18,7 @@ fn nothing_outside_its_folder_is_read_written_or_quoted() {
         ("a.v", game("`include \"../outside.v\""), "no such file"),
         ("a.v", game(&format!("`include \"{outside}\"")), "no such file"),
         ("a.v", game(&format!("`define F \"{outside}\"\n`include `F")), "macro"),
+        ("a.v", game("`define F \"../missing.v\"\n`include `F"), "macro"),
         ("a.v", game(&format!("`define J(a, b) a``b\n`J(`inc, lude) \"{outside}\"")), "macro"),
         ("a.v", memory(&format!("$readmemh(\"{outside}\", m)")), "no such file"),
         ("a.v", memory(&format!("$readmemh({{\"{outside}\", \"\"}}, m)")), "plain quotes"),
