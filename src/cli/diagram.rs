@@ -64,7 +64,7 @@ impl Args {
             None if self.no_reset => ResetChoice::None,
             None => ResetChoice::Find,
         };
-        let choices = Choices { state: self.state.clone(), reset };
+        let choices = Choices { state: self.state.clone(), reset, ..Choices::default() };
         let is_own = own::find(&self.design).is_ok_and(|found| found.is_some());
         // The controllers also answer to their names as blocks, unless the user means a folder.
         let is_taken = is_own || Path::new(&self.design).is_dir();

@@ -82,6 +82,8 @@ pub(crate) struct Choices {
     /// The registers that hold the state, highest bits first.
     pub state: Vec<String>,
     pub reset: ResetChoice,
+    /// Leaves out the outputs of the design as a whole. A scanned display would split every arrow.
+    pub omits_top_outputs: bool,
 }
 
 #[derive(Default)]

@@ -28,7 +28,10 @@ pub fn diagram(
     block: Option<&str>,
     choices: &Choices,
 ) -> Result<Diagram> {
-    let machine = Machine::new(netlist, Register::find(netlist, block, &choices.state)?);
+    let mut machine = Machine::new(netlist, Register::find(netlist, block, &choices.state)?);
+    if choices.omits_top_outputs && machine.scope.is_empty() {
+        machine.outputs.clear();
+    }
     machine.explore(name, &choices.reset)
 }
 
@@ -73,6 +76,8 @@ struct Port {
     net: Net,
     /// If it has a register of its own, that and its value after the next edge.
     registered: Option<(Register, Net)>,
+    /// It is a plain wire from an input, and so shares that net without keeping anything.
+    is_an_input: bool,
 }
 
 impl<'a> Machine<'a> {

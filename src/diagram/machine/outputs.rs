@@ -55,7 +55,9 @@ impl Reading {
 fn in_words(logic: &Logic, port: &Port, net: Net, in_detail: bool) -> Option<Value> {
     if logic.graph.value(net).is_some() {
         return None;
-    } else if logic.leaf(net).is_some_and(|leaf| leaf.origin == Origin::Net(port.net)) {
+    } else if !port.is_an_input
+        && logic.leaf(net).is_some_and(|leaf| leaf.origin == Origin::Net(port.net))
+    {
         return Some(Value::Kept);
     }
     let (read, text) = (logic.read_by(&[net]), logic.phrase(net));

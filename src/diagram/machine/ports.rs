@@ -86,7 +86,9 @@ impl<'a> Machine<'a> {
                 None => reads.state || (self.scope.is_empty() && !reads.register),
             };
             if is_driven {
-                self.outputs.push(Port { name: name.into(), kind: kind.clone(), net, registered });
+                let is_an_input = self.signals().any(|it| it.2 == net && it.1.role == Role::Input);
+                let (name, kind) = (name.into(), kind.clone());
+                self.outputs.push(Port { name, kind, net, registered, is_an_input });
             }
         }
     }

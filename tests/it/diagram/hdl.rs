@@ -266,3 +266,10 @@ fn a_folder_called_moore_is_drawn_in_place_of_our_controller() {
     fs::copy(machine("vending.v"), folder.path().join("moore/vending.v")).unwrap();
     assert!(table().starts_with("vending: Mealy machine"));
 }
+
+#[test]
+fn a_wire_from_an_input_to_an_output_is_no_latch() {
+    let body = "reg state = 0; always @(posedge clk) state <= state ^ go; assign q = d;";
+    let table = draw("input go, input [7:0] d, output [7:0] q", body, &["--no-reset"]);
+    assert_has(table, &["Mealy", "| S0 | go | S1 | q = d |"]);
+}
