@@ -18,6 +18,7 @@ enum Home {
 pub struct Runner {
     home: Home,
     interpreter: Interpreter,
+    #[cfg_attr(not(feature = "wasmtime"), allow(dead_code))]
     stop: Net,
     interpreted: u64,
 }
