@@ -68,9 +68,14 @@ impl DesignFlags {
     }
 
     /// The start of the command that plays a script on the same design.
-    pub fn sim_command(&self, design: &str) -> String {
-        let words = [own::program(), "sim".into(), design.into()].into_iter().chain(self.words());
-        words.map(|word| quoted(&word)).collect::<Vec<_>>().join(" ")
+    pub fn sim_command(&self, program: &str, design: &str) -> String {
+        let words = [design.to_owned()].into_iter().chain(self.words()).map(|word| quoted(&word));
+        format!("{program} sim {}", Vec::from_iter(words).join(" "))
+    }
+
+    /// The flags that a whole game takes.
+    pub fn without_variant(self) -> Self {
+        Self { target: None, forced: None, ..self }
     }
 }
 

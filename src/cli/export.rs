@@ -4,15 +4,16 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{anyhow, bail};
 
-use super::arguments::DesignFlags;
-use super::output::{note, print};
-use crate::Design;
+use super::arguments::{self, DesignFlags};
+use super::output::{note, print, warn};
+use super::own;
 use crate::diagram::Diagram;
 use crate::files::{self, Kind};
 use crate::hardware::{Frequency, Variant};
 use crate::sim::guide::Guide;
 use crate::source::Source;
 use crate::web::{self, Page};
+use crate::{Design, LoadOptions};
 
 /// Slower than in `play`, since nothing leaps in a browser and a phone must keep up.
 const PROGRAM_HERTZ: u64 = 1_000_000;
@@ -43,20 +44,21 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let mut design = args.flags.load(&args.design, args.clock.unwrap_or(Frequency::MIN))?;
-    if args.clock.is_none() && design.image().is_some() {
-        design = design.at(Frequency::from_hertz(PROGRAM_HERTZ)?)?;
-    }
+    // A whole game has its variant built in, and the flags then change only the rules.
+    let is_fifteen = args.rules.as_ref().is_some_and(|it| it.eq_ignore_ascii_case("fifteen"));
+    let options = LoadOptions { lenient: is_fifteen, ..args.flags.options() };
+    let design = design(&args.design, args.clock, &options)?;
     let guide = match &args.rules {
-        Some(rules) => guide(rules, design.variant().unwrap_or_default())?,
+        Some(rules) => guide(rules, options.variant.unwrap_or_default())?,
         None => Guide::of(&design, &args.design),
     };
+    let flags = if design.variant().is_some() { args.flags } else { args.flags.without_variant() };
     let out = args.out.unwrap_or_else(|| format!("{}.html", design.name()).into());
     files::check(&out, &Kind::PAGE)?;
 
     // The page goes to strangers, who have no business with the author's folders.
     let file_name = Path::new(&args.design).file_name().and_then(|name| name.to_str());
-    let replay = args.flags.sim_command(file_name.unwrap_or("."));
+    let replay = flags.sim_command(own::program_anywhere(), file_name.unwrap_or("."));
     let diagram = if args.no_inside { None } else { diagram(&design, &args.state)? };
     let page = Page { design: &design, guide, replay, shows_inside: !args.no_inside, diagram };
     let html = page.html()?;
@@ -70,6 +72,19 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     note(format_args!("wrote {kilobytes} KB; open it in a browser"));
     print(out.to_string_lossy());
     Ok(())
+}
+
+fn design(name: &str, clock: Option<Frequency>, options: &LoadOptions) -> anyhow::Result<Design> {
+    let design = arguments::design(name, clock.unwrap_or(Frequency::MIN), options)?;
+    warn(design.warnings());
+    match design.image() {
+        Some(_) if clock.is_none() => return Ok(design.at(Frequency::from_hertz(PROGRAM_HERTZ)?)?),
+        None if design.fitting().is_some() => {
+            note("warning: nothing can send `live` a program on a page; export the program itself");
+        }
+        _ => {}
+    }
+    Ok(design)
 }
 
 /// A game still plays without its diagram, so only one that was asked for is worth failing over.

@@ -63,3 +63,8 @@ pub fn program() -> String {
     let typed = std::env::args_os().next().filter(|_| !recipes().is_empty());
     typed.map_or("gatecade".into(), |path| path.to_string_lossy().into_owned())
 }
+
+/// The same with no path, for a command that is run elsewhere.
+pub fn program_anywhere() -> &'static str {
+    if recipes().is_empty() { "gatecade" } else { "cargo run --" }
+}

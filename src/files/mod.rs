@@ -28,6 +28,13 @@ use crate::{Error, Result};
 /// Opens an output for writing from its start. What is written must begin with `kind`'s header.
 pub fn create(path: &Path, kind: &Kind) -> Result<File> {
     check(path, kind)?;
+    let folder = path.parent().filter(|it| !it.as_os_str().is_empty());
+    if let Some(folder) = folder.filter(|it| !it.exists()) {
+        let (path, folder) = (path.display(), folder.display());
+        return Err(Error::Request(format!(
+            "cannot write `{path}`\nmake the folder `{folder}` first"
+        )));
+    }
     File::create(path).map_err(Error::file("write", path))
 }
 

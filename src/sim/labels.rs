@@ -15,7 +15,7 @@ pub struct Label {
 /// The labels among the lines of `rules`. A later one takes its bits from an earlier one.
 pub fn labels_in(rules: &str) -> Vec<Label> {
     let pattern =
-        r"(?i)^(switch|button|led)(?:e?s)?\s*([0-9])(?:\s*\p{Dash}\s*([0-9]))?\s*:\s*(.+)";
+        r"(?i)^\W*(switch|button|led)(?:e?s)?\s*([0-9])(?:\s*\p{Dash}\s*([0-9]))?\s*:\s*(.+)";
     let pattern = Regex::new(pattern).expect("a valid pattern");
     let label = |line: &str| {
         let found = pattern.captures(line.trim())?;
@@ -53,7 +53,9 @@ mod tests {
     #[test]
     fn a_label_is_read_however_it_is_typed() {
         assert_eq!(
-            read("Button 1: Go on\r\n  switches 7 \u{2013} 4 :High: half \nLEDs\u{A0}0-2:\tLives"),
+            read(
+                "\\ Button 1: Go on\r\n  switches 7 \u{2013} 4 :High: half \nLEDs\u{A0}0-2:\tLives"
+            ),
             ["buttons 01 Go on", "switches F0 High: half", "leds 07 Lives"]
         );
     }

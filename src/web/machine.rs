@@ -14,8 +14,10 @@ const MOST_REGISTERS: usize = 24;
 /// `state` names its registers, or is empty.
 pub fn diagram(design: &Design, state: &[String]) -> Result<Option<Diagram>> {
     let draw = |state: &[String]| {
-        Diagram::of_design(design, &Choices { state: state.to_vec(), ..Choices::default() })
-            .map(Some)
+        // The board beside it shows the lights.
+        let choices =
+            Choices { state: state.to_vec(), omits_top_outputs: true, ..Choices::default() };
+        Diagram::of_design(design, &choices).map(Some)
     };
     let known = design.highlights().into_iter().find(|it| it.0 == "state");
     let draw_known = || known.map(|(_, path)| draw(&[path.to_owned()]));

@@ -34,6 +34,7 @@ fn the_whole_cpu_and_a_full_rom_make_pages_of_under_200_kb() {
         export(folder.path(), &[design]).success().stdout(format!("{page}\n"));
         assert!(fs::metadata(folder.path().join(page)).unwrap().len() < 200_000, "{design}");
     }
+    assert!(complaint(export(folder.path(), &["live"])).contains("export the program itself"));
     let addresses = &description(&folder.path().join("full.html"))["inside"]["addresses"];
     assert!(addresses.as_array().unwrap().len() > 2000);
 }
@@ -120,4 +121,24 @@ fn a_state_register_can_be_chosen_and_a_missing_diagram_is_explained() {
     export(folder.path(), &["two.v", "--state", "down"]).success();
     assert_eq!([&inside()["state"][0]["name"], &inside()["registers"][0]["name"]], ["down", "up"]);
     export(folder.path(), &["two.v", "--state", "sideways"]).code(1);
+}
+
+#[test]
+fn a_whole_game_can_have_a_variants_rules_and_its_diagram_leaves_the_lights_out() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::copy("tests/it/referee/designs/first_course.v", folder.path().join("a.v")).unwrap();
+    export(folder.path(), &["a.v", "--target", "21"]).code(1);
+    export(folder.path(), &["a.v", "--target", "21", "--rules", "Fifteen"]).success();
+    let found = description(&folder.path().join("a.html"));
+    assert!(found["guide"]["rules"][0].as_str().unwrap().contains("exactly 21"));
+    assert_eq!(found["replay"], "gatecade sim a.v");
+    let diagram = found["inside"]["diagram"].as_str().unwrap();
+    assert!(diagram.contains("5 states") && !diagram.contains("leds"), "{diagram}");
+}
+
+#[test]
+fn a_missing_folder_is_named() {
+    let folder = tempfile::tempdir().unwrap();
+    let refusal = complaint(export(folder.path(), &["fifteen", "--out", "site/a.html"]).code(1));
+    assert!(refusal.contains("make the folder `site` first"), "{refusal}");
 }

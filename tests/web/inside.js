@@ -86,6 +86,9 @@ browserTest("a program shows its word, its stacks and its variables", async (ben
   await player.key("1", 400);
   assert.equal(await player.display(), "E001");
   assert.equal(await player.text("word"), "Stopped after MAIN: data stack underflow");
+  assert.equal(await player.text("data-depth"), "(lost)");
+  await player.replay(["sum.whyp"]);
+  await player.key("r");
   await player.replay(["sum.whyp"]);
 });
 

@@ -29,8 +29,14 @@ browserTest("a console, further pins and a tone work, and replay", async (bench)
   // In the field, `r` and `p` are letters, and not reset and pause.
   await page.getByRole("textbox", { name: "Type to the program" }).pressSequentially('r"#\\ñpx');
   await player.key("Backspace", 0);
-  await player.key("Enter", 500);
-  assert.equal(await player.text("printed"), 'Name é? r"#\\ñp\n');
+  await player.key("Enter", 0);
+  await page.locator("#typing").evaluate((field) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", "1\r\n2");
+    field.dispatchEvent(new ClipboardEvent("paste", { clipboardData }));
+  });
+  await player.wait(650);
+  assert.equal(await player.text("printed"), 'Name é? r"#\\ñp\n1\n2');
 
   await player.click("knobs 2");
   for (const lamp of ["lamps 8: high", "lamps 2: high", "lamps 1: low"]) {
@@ -60,6 +66,10 @@ for (const [kind, design, flags, program] of [
     assert.notEqual(await player.text("state"), before);
     assert.equal(await player.page.locator("#diagram :is(.present, .taken)").count(), 2);
     await player.replay(design);
+    assert.match(
+      await player.text("saved"),
+      program ? /: cargo run -- sim lab -/ : /: gatecade sim \w/,
+    );
   });
 }
 
@@ -81,6 +91,21 @@ browserTest("a design with no machine shows its registers, and a loop stops it",
   assert.equal(await player.text("registers"), "down-3wide0x3FFFFFFFFFFFFFFFFF");
   await player.key("k");
   assert.match(await player.text("failure"), /^A loop in the design does not settle/);
+});
+
+browserTest("an LED that is lit a quarter of the time looks half as bright", async (bench) => {
+  const design = bench.write(
+    "pulses.v",
+    `module pulses(${PORTS});
+      reg [1:0] count = 0;  always @(posedge clock) count <= count + 1;
+      assign leds = {1'b1, count == 0}, {segments, digits} = 0;
+    endmodule`,
+  );
+  const { page } = await bench.open([design]);
+  const glows = await page.$$eval("#leds .led", (leds) =>
+    leds.map((led) => getComputedStyle(led, "::before").opacity),
+  );
+  assert.deepEqual(glows.slice(5), ["0", "1", "0.5"]);
 });
 
 browserTest("a user's comments and names stay text", async (bench) => {

@@ -24,9 +24,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, bail};
 
-use super::output::{note, warn_of_ghosting};
+use super::output::{note, quoted, warn_of_ghosting};
 use super::watch::Watch;
-use super::{arguments, engine};
+use super::{arguments, engine, own};
 use crate::hardware::Frequency;
 use crate::sim::guide::Guide;
 use crate::tools::setting;
@@ -98,7 +98,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let board = args.board.as_deref().map(Board::load).transpose()?;
     board.iter().for_each(|board| arguments::warn_of_shortfalls(&design, board));
     let breakpoint = args.breakpoint.map(|word| Breakpoint::on(&design, &word)).transpose()?;
-    let replay = args.flags.sim_command(&args.design);
+    let replay = args.flags.sim_command(&quoted(&own::program()), &args.design);
     if !terminal::is_usable() {
         bail!(
             "`play` needs an interactive terminal\n\

@@ -45,7 +45,10 @@ export function showLights(panel, leds) {
     eye.shapes(cycle).forEach((shape, place) => {
       digits[place].forEach((segment, bit) => segment.classList.toggle("lit", isSet(shape, bit)));
     });
-    lamps.forEach((lamp, bit) => lamp.classList.toggle("lit", isSet(eye.leds, bit)));
+    // The eye sees a light at a quarter of its power as about half as bright.
+    panel.brightness.take(cycle).forEach((part, bit) => {
+      lamps[bit].style.setProperty("--glow", Math.sqrt(part).toFixed(2));
+    });
 
     const text = eye.text(cycle);
     setText(byId("display-text"), text);

@@ -1,14 +1,15 @@
 // Unpacks the design, builds the page around it, and keeps it running.
 
 import { Chip } from "./chip.js";
+import { showConsole } from "./console.js";
 import { showContacts } from "./contacts.js";
-import { showConsole, showPins } from "./devices.js";
 import { byId, setText } from "./dom.js";
 import { Hands } from "./hands.js";
 import { bindKeys, keepFocusOffButtons } from "./keys.js";
 import { showLights } from "./lights.js";
 import { showMachine } from "./machine.js";
 import { Panel } from "./panel.js";
+import { showPins } from "./pins.js";
 import { showProgram } from "./program.js";
 import { showRules } from "./rules.js";
 import { Runner } from "./runner.js";
@@ -116,7 +117,7 @@ function giveUp(error) {
   // The module traps for this one reason.
   const text =
     error instanceof WebAssembly.RuntimeError
-      ? "A loop in the design does not settle, so it has stopped. `gatecade sim` names the signals."
+      ? "A loop in the design does not settle, so it has stopped. The same moves in `gatecade play` name its signals."
       : `This page has stopped. It needs a browser from 2023 or later. (${String(error)})`;
   setText(byId("failure"), text);
 }

@@ -1,5 +1,6 @@
 // A hand and an eye at the design's pins, in the design's own time.
 
+import { Brightness } from "./brightness.js";
 import { Eye } from "./eye.js";
 import { Recording } from "./recording.js";
 import { Serial } from "./serial.js";
@@ -21,6 +22,7 @@ export class Panel {
   facts;
   chip;
   eye;
+  brightness = new Brightness();
   serial;
   recording;
   /** @type {{cycle: number, change: Change}[]} */
@@ -77,6 +79,7 @@ export class Panel {
 
     const [leds, segments, digits] = facts.lamps;
     this.eye.see(this.cycle, chip.read(leds), chip.read(segments), chip.read(digits));
+    this.brightness.see(this.cycle, this.eye.leds);
     this.serial?.see(this.cycle, this.outputs());
   }
 
@@ -94,6 +97,9 @@ export class Panel {
 
   /** @param {Change} change */
   #begin(change) {
+    // A script fails if a reset wipes out a stack fault that it has not expected.
+    const isAReset = change.kind === "reset" && change.levels === 1;
+    if (isAReset) this.recording.expect(this.cycle, this.eye.text(this.cycle));
     this.recording.add(this.cycle, change);
     if (change.kind === "type") {
       this.#edges.push(...(this.serial?.edges(this.cycle, change.byte) ?? []));

@@ -17,22 +17,25 @@ export function showProgram(chip, facts) {
   const markToken = showSource(facts.files);
   const names = facts.variables.map(([name]) => name);
   const values = listValues(byId("variables"), names);
-  const landmarks = facts.addresses.map(({ token }) => token && JSON.stringify(token));
+  const landmarks = facts.addresses.map(
+    ({ token, ending }) => ending ?? (token && JSON.stringify(token)),
+  );
   const secrets = byId("secrets");
   secrets.hidden = names.length === 0;
+  const fault = () => facts.faults[chip.read(facts.fault)];
   let hasBeenStill = false;
 
   return {
     unit: "word",
     stride: 1,
-    landmark: () => landmarks[chip.read(facts.position)] ?? null,
+    landmark: () => fault() ?? landmarks[chip.read(facts.position)] ?? null,
     draw(isStill) {
       const running = facts.addresses[chip.read(facts.position)];
       // Inside a word of the library, the user's own instruction that ran last is of more help.
       const own = running?.token
         ? running
         : (facts.addresses[chip.read(facts.noted) - 1] ?? running);
-      const ending = facts.faults[chip.read(facts.fault)] ?? running?.ending;
+      const ending = fault() ?? running?.ending;
       const within = own === running ? "" : `, in the library's ${running?.word}`;
       setText(
         byId("word"),
@@ -43,12 +46,12 @@ export function showProgram(chip, facts) {
       if (isStill && !hasBeenStill) secrets.setAttribute("open", "");
       hasBeenStill ||= isStill;
 
-      const returns = returnStack(chip, facts.returns);
-      drawStack("data", dataStack(chip, facts.data).map(asCell));
-      drawStack(
-        "returns",
-        returns.map(({ cell, caller }) => (caller ? `$${hex(cell, 4)} ${caller}` : asCell(cell))),
+      const returns = returnStack(chip, facts.returns).map(({ cell, caller }) =>
+        caller ? `$${hex(cell, 4)} ${caller}` : asCell(cell),
       );
+      // A fault leaves the stacks' pointers anywhere.
+      drawStack("data", fault() ? null : dataStack(chip, facts.data).map(asCell));
+      drawStack("returns", fault() ? null : returns);
       facts.variables.forEach(([, address], index) => {
         setText(values[index], asCell(chip.cell(facts.memory, address)));
       });
@@ -58,11 +61,11 @@ export function showProgram(chip, facts) {
 
 /**
  * @param {string} id
- * @param {string[]} cells Bottom first. They are shown with the top first.
+ * @param {string[] | null} cells Bottom first. They are shown with the top first.
  */
 function drawStack(id, cells) {
-  setText(byId(`${id}-depth`), `(${cells.length})`);
-  setText(byId(id), cells.toReversed().join("\n"));
+  setText(byId(`${id}-depth`), `(${cells?.length ?? "lost"})`);
+  setText(byId(id), cells?.toReversed().join("\n") ?? "");
 }
 
 /**

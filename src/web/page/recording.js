@@ -33,6 +33,15 @@ export class Recording {
   }
 
   /**
+   * @param {number} cycle
+   * @param {string} display
+   */
+  expect(cycle, display) {
+    this.#lines.push(...this.#waitUntil(cycle), `expect display "${display}"`);
+    this.freeAt = cycle;
+  }
+
+  /**
    * It ends with what the panel shows, so that a replay checks itself.
    * @param {number} cycle
    * @param {string} display

@@ -1,58 +1,10 @@
-// A program's console and its further pins.
+// A program's further pins: a switch for each input, and an LED for each output.
 
-import { byId, isSet, make, reveal, setText } from "./dom.js";
+import { byId, isSet, make } from "./dom.js";
 
 /** @import { Hands } from "./hands.js" */
 /** @import { Panel } from "./panel.js" */
 /** @import { PinGroup } from "./types.js" */
-
-/** The letters that the console keeps. */
-const SCROLLBACK = 20_000;
-/** @type {Record<string, string>} What these keys send. */
-const CONTROL_KEYS = { Enter: "\n", Backspace: "\b" };
-
-/**
- * @param {Panel} panel
- * @param {Hands} hands
- * @returns {() => void} Draws what has been printed.
- */
-export function showConsole({ serial }, hands) {
-  if (!serial) return () => {};
-  byId("console-card").hidden = false;
-  const field = /** @type {HTMLInputElement} */ (byId("typing"));
-  /** @param {string} text */
-  const type = (text) => {
-    for (const byte of new TextEncoder().encode(text)) hands.send({ kind: "type", byte });
-  };
-  // Each key goes at once, as on a serial terminal. It is for the program to echo it.
-  const flush = () => {
-    type(field.value);
-    field.value = "";
-  };
-  field.addEventListener(
-    "input",
-    (event) => /** @type {InputEvent} */ (event).isComposing || flush(),
-  );
-  field.addEventListener("compositionend", flush);
-  field.addEventListener("keydown", (event) => {
-    if (!event.isComposing) type(CONTROL_KEYS[event.key] ?? "");
-  });
-
-  const decoder = new TextDecoder();
-  /** @type {string[]} */
-  let letters = [];
-  return () => {
-    const news = decoder.decode(serial.take(), { stream: true });
-    if (!news) return;
-    for (const letter of news) {
-      if (letter === "\b" && letters.at(-1) !== "\n") letters.pop();
-      else if (/[\n\t\P{Cc}]/u.test(letter)) letters.push(letter);
-    }
-    letters = letters.slice(-SCROLLBACK);
-    setText(byId("printed"), letters.join(""));
-    reveal(byId("console"), byId("cursor"));
-  };
-}
 
 /**
  * @param {Panel} panel
@@ -74,12 +26,15 @@ export function showPins(panel, hands) {
       { class: "captions" },
       make("span", { class: "shared" }, group.name),
     );
+    // Each row is one byte, with its bit 0 at the right.
+    pins[group.width - 1].style.gridColumn = String(8 - ((group.width - 1) % 8));
     row.append(...pins.toReversed(), caption);
     byId("pins").append(row);
   }
   return () => {
     for (const [lamp, name, bit] of lamps) {
-      const isLit = lamp.classList.toggle("lit", isSet(panel.outputs(), bit));
+      const isLit = isSet(panel.outputs(), bit);
+      lamp.style.setProperty("--glow", isLit ? "1" : "0");
       lamp.setAttribute("aria-label", `${name}: ${isLit ? "high" : "low"}`);
     }
   };
