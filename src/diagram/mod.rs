@@ -37,6 +37,8 @@ pub struct Diagram {
     /// The first is the one that reset leads to.
     pub(crate) states: Vec<State>,
     outputs: Vec<Output>,
+    /// If so, there is no telling Moore from Mealy.
+    omits_outputs: bool,
     /// In order of the states that they leave, and then of those that they enter.
     transitions: Vec<Transition>,
     /// States that have a name, and no way in.
@@ -149,7 +151,11 @@ impl Diagram {
     }
 
     fn title(&self) -> String {
-        let kind = if self.is_moore() { "Moore" } else { "Mealy" };
+        let kind = match self.is_moore() {
+            _ if self.omits_outputs => "state",
+            true => "Moore",
+            false => "Mealy",
+        };
         let states = crate::error::counted(self.states.len(), "state");
         format!("{}: {kind} {}, {states}", self.name, self.noun)
     }

@@ -133,7 +133,10 @@ fn a_whole_game_can_have_a_variants_rules_and_its_diagram_leaves_the_lights_out(
     assert!(found["guide"]["rules"][0].as_str().unwrap().contains("exactly 21"));
     assert_eq!(found["replay"], "gatecade sim a.v");
     let diagram = found["inside"]["diagram"].as_str().unwrap();
-    assert!(diagram.contains("5 states") && !diagram.contains("leds"), "{diagram}");
+    assert!(
+        diagram.contains("a: state machine, 5 states") && !diagram.contains("leds"),
+        "{diagram}"
+    );
 }
 
 #[test]

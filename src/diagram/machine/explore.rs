@@ -83,6 +83,7 @@ impl Machine<'_> {
                 .collect(),
             transitions,
             unreachable: unreachable.map(|it| it.1.clone()).collect(),
+            omits_outputs: false,
             latches: latches.filter_map(|net| Some(self.inputs.get(&net)?.name.clone())).collect(),
         })
     }

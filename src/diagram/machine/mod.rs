@@ -29,10 +29,11 @@ pub fn diagram(
     choices: &Choices,
 ) -> Result<Diagram> {
     let mut machine = Machine::new(netlist, Register::find(netlist, block, &choices.state)?);
-    if choices.omits_top_outputs && machine.scope.is_empty() {
+    let omits_outputs = choices.omits_top_outputs && machine.scope.is_empty();
+    if omits_outputs {
         machine.outputs.clear();
     }
-    machine.explore(name, &choices.reset)
+    Ok(Diagram { omits_outputs, ..machine.explore(name, &choices.reset)? })
 }
 
 struct Machine<'a> {

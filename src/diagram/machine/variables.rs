@@ -52,6 +52,7 @@ impl Logic {
                     uses.push((run.base, Use { bits: run.bits(), compared, is_signed }));
                 } else if seen.insert(run.base) {
                     deeper.extend(self.operands(run.base));
+                    uses.extend(self.bitwise_uses(run.base));
                 }
             }
             waiting.extend(deeper.into_iter().rev());
@@ -70,6 +71,18 @@ impl Logic {
             Vec::from_iter(parts.map(|part| self.variable(leaf, part[0], part.len() as u32, &uses)))
         };
         read.into_iter().flat_map(split).collect()
+    }
+
+    /// In `buttons & ~held` each bit is a signal of its own, and no part of a number.
+    fn bitwise_uses(&self, net: Net) -> Vec<(Net, Use)> {
+        let Node::Binary(Op::And, a, b) = self.graph.node(net) else { return Vec::new() };
+        let runs = [a, b].into_iter().flat_map(|side| wires::runs(&self.graph, side).0);
+        let words = runs.filter(|run| run.width > 1 && self.leaf(run.base).is_some());
+        let lone = |bit: u32| Use { bits: 1 << bit, compared: None, is_signed: false };
+        let each_bit = |run: wires::Run| {
+            (run.from..run.from + run.width).map(move |bit| (run.base, lone(bit)))
+        };
+        words.flat_map(each_bit).collect()
     }
 
     /// Each with the constant that it is compared with.

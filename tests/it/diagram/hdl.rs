@@ -273,3 +273,12 @@ fn a_wire_from_an_input_to_an_output_is_no_latch() {
     let table = draw("input go, input [7:0] d, output [7:0] q", body, &["--no-reset"]);
     assert_has(table, &["Mealy", "| S0 | go | S1 | q = d |"]);
 }
+
+#[test]
+fn an_edge_detector_on_a_bus_is_read_bit_by_bit() {
+    let body = "reg state = 0; reg [1:0] was; wire [1:0] hit = keys & ~was;
+                always @(posedge clk) begin was <= keys; if (hit) state <= 1; end
+                assign done = state;";
+    let table = draw("input [1:0] keys, output done", body, &["--no-reset"]);
+    assert_has(table, &["| S0 | keys[1] & !was[1] | S1 |", "| S0 | keys[0] & !was[0] | S1 |"]);
+}
