@@ -46,7 +46,8 @@ pub fn guide(design: &Design, guide: &Guide) -> Value {
         let labels = || guide.labels.iter().filter(|label| label.port == port);
         Value::from_iter((0..port.width).map(|bit| {
             let label = labels().find(|label| label.bits >> bit & 1 == 1);
-            json!({ "label": label.map_or("", |it| &it.text), "isUsed": bits >> bit & 1 == 1 })
+            let is_used = label.is_some() || bits >> bit & 1 == 1;
+            json!({ "label": label.map_or("", |it| &it.text), "isUsed": is_used })
         }))
     };
     let shortcuts =

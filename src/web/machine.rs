@@ -20,13 +20,14 @@ pub fn diagram(design: &Design, state: &[String]) -> Result<Option<Diagram>> {
         Diagram::of_design(design, &choices).map(Some)
     };
     let known = design.highlights().into_iter().find(|it| it.0 == "state");
-    let draw_known = || known.map(|(_, path)| draw(&[path.to_owned()]));
-    if !state.is_empty() || design.is_hdl() || design.controller().is_some() {
-        draw(state)
-            .or_else(|error| state.is_empty().then(draw_known).flatten().unwrap_or(Err(error)))
-    } else {
-        // A search of a Rust game might settle on a register of our panel.
-        draw_known().unwrap_or(Ok(None))
+    // A search of a whole game in Rust might settle on a register of our panel.
+    let may_search = design.is_hdl() || design.controller().is_some();
+    match known.map(|(_, path)| [path.to_owned()]) {
+        _ if !state.is_empty() => draw(state),
+        Some(known) if may_search => draw(&[]).or_else(|_| draw(&known)),
+        Some(known) => draw(&known),
+        None if may_search => draw(&[]),
+        None => Ok(None),
     }
 }
 

@@ -89,6 +89,7 @@ fn rules_and_labels_come_from_a_file_however_it_was_saved() {
     export(folder.path(), &["fifteen", "--rules", "rules.txt"]).success();
     let guide = &description(&folder.path().join("fifteen.html"))["guide"];
     assert_eq!([&guide["buttons"][2]["label"], &guide["leds"][1]["label"]], ["Stop", "Lives"]);
+    assert_eq!([&guide["buttons"][2]["isUsed"], &guide["switches"][1]["isUsed"]], [true, false]);
     assert_eq!(guide["rules"][2], "Be quick.");
 
     let refusal = complaint(export(folder.path(), &["fifteen", "--rules", "fiften"]).code(1));
