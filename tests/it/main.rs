@@ -2,6 +2,7 @@
 
 mod caps;
 mod components;
+mod corners;
 mod crack_the_code;
 mod designs;
 mod diagram;

@@ -147,6 +147,40 @@ fn a_const_a_latch_and_a_slice_out_of_range_are_named() {
     assert!(slice.starts_with(wanted), "{slice}");
 }
 
+#[test]
+fn a_refusal_names_the_place_and_the_signal() {
+    const ON: bool = true;
+    let in_a_condition = refusal! {
+        { shown: Signal<Out, Bit> }
+        #[hdl_gen]
+        fn update(&mut self) {
+            self.shown.next = false;
+            if ON {
+                self.shown.next = true;
+            }
+        }
+    };
+    assert_eq!(in_a_condition, "in `mine`, in a condition, `ON` is not a signal of the block");
+    let bit = refusal! {
+        { value: Signal<In, Bits<8>>, shown: Signal<Out, Bit> }
+        #[hdl_gen]
+        fn update(&mut self) {
+            self.shown.next = self.value.val().get_bit(8);
+        }
+    };
+    assert!(bit.ends_with("the slice of bit 8 is out of range, as `value` has 8 bits"), "{bit}");
+    let only_in_rust = refusal! {
+        { shown: Signal<Out, Bit> }
+        fn update(&mut self) {
+            self.shown.next = true;
+        }
+        fn connect(&mut self) {
+            self.shown.connect();
+        }
+    };
+    assert_eq!(only_in_rust, "in `mine`, nothing in the Verilog drives `shown`");
+}
+
 #[derive(LogicBlock, Default)]
 struct Inverter {
     value: Signal<In, Bits<2>>,

@@ -14,6 +14,8 @@ use super::widths::{INDEX_WIDTH, comparison, operator};
 
 /// That of a literal which is shifted by a signal.
 const LITERAL_WIDTH: u32 = 64;
+/// rust-hdl multiplies values of no other width.
+const FACTOR_WIDTH: u32 = 16;
 
 #[derive(Clone, Copy)]
 pub(super) struct Expressions<'a> {
@@ -38,7 +40,11 @@ impl Expressions<'_> {
             Source::Signed(inner) => {
                 Expr { signed: true, ..self.at(inner, self.width(inner)?.unwrap_or(width))? }
             }
-            Source::Unsigned(inner) => Expr { signed: false, ..self.at(inner, width)? },
+            // The sign goes before any widening, as in `unsigned_cast(x).index()`.
+            Source::Unsigned(inner) => {
+                let own = self.width(inner)?.unwrap_or(width).min(width);
+                Expr { signed: false, ..self.at(inner, own)? }
+            }
             Source::Unary(op, operand) => self.unary(op, operand, width)?,
             Source::Binary(left, op, right) => self.binary(left, op, right, width)?,
             Source::Index(whole, index) => self.bit(whole, index)?,
@@ -105,6 +111,10 @@ impl Expressions<'_> {
         match (operator, self.truth(left)) {
             (Operator::Both, Some(true)) | (Operator::Either, Some(false)) => self.at(right, 1),
             (Operator::Both | Operator::Either, Some(known)) => Ok(Expr::number(known, 1)),
+            (Operator::Mul, _) if self.are_factors(left, right)? => {
+                let [left, right] = [left, right].map(|it| self.operand(it, FACTOR_WIDTH));
+                Ok(Expr::binary(operator, left?.resize(width), right?.resize(width)))
+            }
             (Operator::Shl, _) => {
                 Ok(Expr::binary(operator, self.operand(left, width)?, self.alone(right)?))
             }
@@ -116,6 +126,12 @@ impl Expressions<'_> {
                 Ok(Expr::binary(operator, self.operand(left, width)?, self.operand(right, width)?))
             }
         }
+    }
+
+    /// Whether this is rust-hdl's product, whose factors wrap first, and not one of `usize`s.
+    fn are_factors(self, left: &Source, right: &Source) -> Result<bool, Flaw> {
+        let widths = [self.width(left)?, self.width(right)?];
+        Ok(widths == [Some(FACTOR_WIDTH); 2] || [left, right].iter().any(|it| self.is_signed(it)))
     }
 
     /// `offset` if it is a number, which must leave room for `size` bits in `whole`.
