@@ -81,3 +81,6 @@ impl Referee {
         })
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -197,7 +197,9 @@ impl Table {
             (.., 1, State::Fifteen(_)) => "lowered the roll switch".to_owned(),
             _ => format!("set the switches to {:02X}", to.switches),
         };
-        self.log.say(&(words + manner));
+        let is_double = from.buttons != to.buttons && from.switches != to.switches;
+        let also = format!(" with the switches at {:02X}", to.switches);
+        self.log.say(&(words + if is_double { &also } else { manner }));
     }
 
     pub fn names(&self, buttons: u8) -> String {

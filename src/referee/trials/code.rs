@@ -54,7 +54,7 @@ pub fn guess(table: &mut Table, goal: Digits, button: u8) -> Play {
 }
 
 /// Takes each digit round, then several at once, and then makes every guess that there is.
-fn test_editing(table: &mut Table, from: &Position) -> Result<()> {
+pub(super) fn test_editing(table: &mut Table, from: &Position) -> Result<()> {
     for button in BUTTONS {
         table.steer(from, |table| (0..5).try_for_each(|_| table.press(button)))?;
     }
@@ -68,7 +68,7 @@ fn test_editing(table: &mut Table, from: &Position) -> Result<()> {
 }
 
 /// Guesses wrongly until the game is lost, and on the way wins with each try.
-fn play_to_both_ends(table: &mut Table, editing: &Position) -> Result<Vec<Position>> {
+pub(super) fn play_to_both_ends(table: &mut Table, editing: &Position) -> Result<Vec<Position>> {
     let Some(solved) = table.steer(editing, draw::find_code)? else { return Ok(Vec::new()) };
     let code = game(&solved.judge).code;
     let (mut positions, mut now) = (Vec::new(), editing.clone());
@@ -86,7 +86,7 @@ fn play_to_both_ends(table: &mut Table, editing: &Position) -> Result<Vec<Positi
 }
 
 /// Tries all that should, and should not, happen next.
-fn test_rules(table: &mut Table, from: &Position) -> Result<()> {
+pub(super) fn test_rules(table: &mut Table, from: &Position) -> Result<()> {
     let (phase, switches) = (from.judge.phase(), from.judge.contacts.switches);
     let go_on = |table: &mut Table| {
         (0..3).try_for_each(|_| {

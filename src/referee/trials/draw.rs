@@ -58,7 +58,7 @@ pub fn sweep(table: &mut Table, idle: &Position, which: &str) -> Result<()> {
 }
 
 /// Whether more draws would be in vain.
-fn is_hopeless(drawn: &[Digits], different: usize) -> bool {
+pub(super) fn is_hopeless(drawn: &[Digits], different: usize) -> bool {
     let repeats_after = |period: usize| drawn[period..] == drawn[..drawn.len() - period];
     match drawn.len() {
         // True chance gives about 162 different codes in as many draws, give or take 5.

@@ -62,7 +62,7 @@ fn explore(table: &mut Table, start: &Position) -> Result<Vec<Position>> {
     Ok(positions)
 }
 
-fn roll_for(table: &mut Table, longer: u64) -> Play {
+pub(super) fn roll_for(table: &mut Table, longer: u64) -> Play {
     table.switches(1)?;
     table.wait(longer)?;
     table.switches(0)
@@ -80,7 +80,7 @@ fn unforced_roll(table: &mut Table, idle: &Position) -> Result<Option<Position>>
 }
 
 /// Passes until the turn count has stopped, and reads it on the display each time.
-fn count_turns(table: &mut Table, start: &Position) -> Result<()> {
+pub(super) fn count_turns(table: &mut Table, start: &Position) -> Result<()> {
     let mut idle = start.clone();
     for _ in 0..TURN_LEDS + 3 {
         let Some(choosing) = unforced_roll(table, &idle)? else { return Ok(()) };
@@ -95,7 +95,7 @@ fn count_turns(table: &mut Table, start: &Position) -> Result<()> {
 }
 
 /// Tries all that should, and should not, happen next.
-fn test_rules(table: &mut Table, from: &Position) -> Result<()> {
+pub(super) fn test_rules(table: &mut Table, from: &Position) -> Result<()> {
     let (phase, switches) = (from.judge.phase(), from.judge.contacts.switches);
     // What a wrong move has done may show only once the game goes on.
     let go_on = |table: &mut Table| match table.judge.phase() {
@@ -142,7 +142,8 @@ fn test_rules(table: &mut Table, from: &Position) -> Result<()> {
     }
     table.test(rule::SHOW_TURNS, from, |table| {
         table.buttons(TURNS)?;
-        if phase == Phase::Choosing {
+        // The turn count hides the score, so a wrong one would be blamed on this rule too.
+        if phase == Phase::Choosing && !table.is_broken(rule::ADD) {
             go_on(table)?;
         }
         table.buttons(0)
@@ -156,7 +157,7 @@ fn test_rules(table: &mut Table, from: &Position) -> Result<()> {
 }
 
 /// The slow tests, which are made once in each phase.
-fn test_time_and_contacts(table: &mut Table, from: &Position) -> Result<()> {
+pub(super) fn test_time_and_contacts(table: &mut Table, from: &Position) -> Result<()> {
     let (phase, switches) = (from.judge.phase(), from.judge.contacts.switches);
     let keeps_it_so = match phase {
         Phase::Idle | Phase::Rolling => rule::ROLL,

@@ -107,3 +107,6 @@ fn wander(table: &mut Table, seed: u64) -> Play {
 fn lowest(buttons: u8) -> u8 {
     buttons & buttons.wrapping_neg()
 }
+
+#[cfg(test)]
+mod tests;

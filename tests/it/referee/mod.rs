@@ -79,6 +79,14 @@ fn a_usual_slip_in_fifteen_is_blamed_on_its_own_rule() {
 }
 
 #[test]
+fn a_referee_that_stops_at_the_first_failure_judges_nothing_else() {
+    let design = load("slip.v", &changed(CAREFUL, "turns + 1", "turns + 2")).unwrap();
+    let report = fifteen().until_first_failure().check(&design).unwrap();
+    let judged = Vec::from_iter(report.rules.iter().filter(|it| it.judged).map(|it| &it.name));
+    assert_eq!(judged, ["turn-count"]);
+}
+
+#[test]
 fn a_usual_slip_in_crack_the_code_is_blamed_on_its_own_rule() {
     for (from, to, rule) in [
         ("8 TRIES !", "7 TRIES !", "tries"),

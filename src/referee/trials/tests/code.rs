@@ -1,0 +1,110 @@
+use super::Bench;
+use crate::Result;
+use crate::referee::model::code::{Digits, EDITING, numbered};
+use crate::referee::model::contacts as at;
+use crate::referee::table::{Position, Table};
+use crate::referee::trials::code::{game, guess, play_to_both_ends, test_editing, test_rules};
+use crate::referee::trials::{contacts, draw, first_look, flashing, wander};
+use crate::referee::{Phase, Rules, rule};
+
+fn bench() -> Bench {
+    Bench::new(Rules::CrackTheCode, include_str!("code.v"))
+}
+
+fn editing(table: &mut Table, start: &Position) -> Result<Position> {
+    table.steer(start, |it| it.press(1).and_then(|()| it.switches(EDITING))).map(Option::unwrap)
+}
+
+/// The end of a game in which the last guess is 8888, or else the code.
+fn over(table: &mut Table, start: &Position, phase: Phase) -> Result<Position> {
+    let editing = editing(table, start)?;
+    let over = table.steer(&editing, |table| {
+        draw::find_code(table)?;
+        while table.judge.phase() != phase {
+            guess(table, if phase == Phase::Won { game(&table.judge).code } else { [8; 4] }, 1)?;
+        }
+        Ok(())
+    });
+    over.map(Option::unwrap)
+}
+
+#[test]
+fn every_guess_and_every_try_is_made() {
+    let mut bench = bench();
+    for bug in ["one_at_a_time", "sticks"] {
+        bench.trial(bug, |table, start| {
+            let editing = editing(table, start)?;
+            test_editing(table, &editing)
+        });
+    }
+    bench.trial("eighth_loses", |table, start| {
+        let editing = editing(table, start)?;
+        play_to_both_ends(table, &editing).map(drop)
+    });
+    bench.note("unwinnable", &[rule::CRACKED], |table| {
+        let idle = table.steer(&table.position()?, first_look)?.unwrap();
+        draw::sweep(table, &idle, "first")
+    });
+    bench.trial("keeps_the_clues", |table, start| {
+        (0..8).try_for_each(|seed| table.test(rule::WHOLE_GAMES, start, |it| wander(it, seed)))
+    });
+    insta::assert_snapshot!(bench.findings);
+}
+
+#[test]
+fn a_press_that_should_not_count_is_tried() {
+    let mut bench = bench();
+    bench.trial("held_at_reset", test_rules);
+    for bug in ["ignores_a_switch", "repeats"] {
+        bench.trial(bug, |table, start| {
+            let editing = editing(table, start)?;
+            test_rules(table, &editing)
+        });
+    }
+    bench.trial("trusting", |table, start| {
+        let editing = editing(table, start)?;
+        contacts::bounce(table, &editing, at(1, EDITING))
+    });
+    insta::assert_snapshot!(bench.findings);
+}
+
+#[test]
+fn each_way_to_flash_wrongly_is_told_apart() {
+    let mut bench = bench();
+    for (bugs, phase) in [
+        ("flashes_slowly flashes_quickly half_dark deaf_in_the_dark", Phase::Won),
+        ("never_dark no_guess no_code", Phase::Lost),
+    ] {
+        for bug in bugs.split(' ') {
+            bench.trial(bug, |table, start| {
+                let over = over(table, start, phase)?;
+                flashing::test(table, &over)
+            });
+        }
+    }
+    insta::assert_snapshot!(bench.findings);
+}
+
+#[test]
+fn drawing_is_given_up_for_few_codes_for_a_period_or_at_the_limit() {
+    let drawn = |count: usize, period: usize| -> Vec<Digits> {
+        (0..count).map(|it| numbered((it % period % 251) as u8)).collect()
+    };
+    for (count, period, different, is_hopeless) in [
+        (255, 1, 1, false),
+        (256, 127, 127, true),
+        (256, 128, 128, false),
+        (300, 128, 128, false),
+        (512, 256, 251, true),
+        (512, 257, 251, false),
+        (768, 257, 251, true),
+        (4095, 5000, 251, false),
+        (4096, 5000, 251, true),
+    ] {
+        let mut drawn = drawn(count, period);
+        if period == 257 && count == 512 || period == 5000 {
+            drawn[count - 1] = numbered(255);
+        }
+        assert_eq!(draw::is_hopeless(&drawn, different), is_hopeless, "{count} {period}");
+    }
+}

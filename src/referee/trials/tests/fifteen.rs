@@ -1,0 +1,119 @@
+use super::Bench;
+use crate::Result;
+use crate::hardware::Variant;
+use crate::referee::model::contacts as at;
+use crate::referee::model::fifteen::{ADD, TURNS};
+use crate::referee::table::{PATIENCE_MS, Position, Table};
+use crate::referee::trials::fifteen::{count_turns, roll_for, test_rules, test_time_and_contacts};
+use crate::referee::trials::{contacts, die, thinned, wander};
+use crate::referee::{Rules, rule};
+
+fn bench() -> Bench {
+    Bench::new(Rules::Fifteen(Variant::default()), include_str!("fifteen.v"))
+}
+
+/// Rolls each of `faces`, and leaves the last unanswered.
+fn after(table: &mut Table, start: &Position, faces: &[u8]) -> Result<Position> {
+    faces.iter().try_fold(start.clone(), |from, &face| {
+        let mut landings =
+            (0..6).map(|delay| table.steer(&from, |it| roll_for(it, delay)).unwrap().unwrap());
+        Ok(landings.find(|it| it.judge.die_and_score().unwrap().0 == face).unwrap())
+    })
+}
+
+#[test]
+fn a_bad_display_or_die_is_found_at_the_start() {
+    let mut bench = bench();
+    for bug in "active_low no_scan inverted starts_at_one ghosts slow_die stumbles".split(' ') {
+        bench.run(bug);
+    }
+    insta::assert_snapshot!(bench.findings);
+}
+
+#[test]
+fn a_wrong_score_or_count_is_found_by_plain_moves() {
+    let mut bench = bench();
+    bench.run("pass_adds");
+    bench.trial("turns_wrap", count_turns);
+    for bug in ["slow", "counts_twice"] {
+        bench.trial(bug, |table, start| {
+            table.steer(start, |table| roll_for(table, table.millis(PATIENCE_MS)))?.unwrap();
+            // Twice the 70 ms that the slow one has taken.
+            assert_eq!(table.pace(), table.millis(if bug == "slow" { 140 } else { 40 }));
+            let choosing = after(table, start, &[2])?;
+            table.steer(&choosing, |it| it.press(TURNS).and_then(|()| it.press(ADD))).map(drop)
+        });
+    }
+    bench.trial("adds_too_much", |table, start| {
+        let choosing = after(table, start, &[2])?;
+        table.steer(&choosing, |table| table.press(ADD))?;
+        test_rules(table, &choosing)
+    });
+    bench.trial("tires", |table, start| {
+        (0..8).try_for_each(|seed| table.test(rule::WHOLE_GAMES, start, |it| wander(it, seed)))
+    });
+    insta::assert_snapshot!(bench.findings);
+}
+
+#[test]
+fn a_move_that_should_do_nothing_is_tried_in_each_phase() {
+    let mut bench = bench();
+    for (bugs, faces) in [
+        ("remembers spare_switch spare_button", &[][..]),
+        ("rolls_again takes_both wants_an_edge no_edges hides_turns keeps_the_face", &[2]),
+        ("plays_on adds_at_the_end", &[6, 6, 6]),
+    ] {
+        for bug in bugs.split(' ') {
+            bench.trial(bug, |table, start| {
+                let position = after(table, start, faces)?;
+                test_rules(table, &position)
+            });
+        }
+    }
+    insta::assert_snapshot!(bench.findings);
+}
+
+#[test]
+fn time_and_bad_contacts_are_tried_in_each_phase() {
+    let mut bench = bench();
+    let idle = ["hasty", "trusting"].map(|bug| (bug, &[][..]));
+    let choosing = ["trusting", "impatient", "repeats", "held_at_reset"];
+    for (bug, faces) in idle.into_iter().chain(choosing.map(|bug| (bug, &[2][..]))) {
+        bench.trial(bug, |table, start| {
+            let position = after(table, start, faces)?;
+            test_time_and_contacts(table, &position)
+        });
+    }
+    insta::assert_snapshot!(bench.findings);
+}
+
+#[test]
+fn a_roll_is_ended_and_disturbed_at_many_moments() {
+    let mut bench = bench();
+    let rolling = |table: &mut Table, start: &Position| table.steer(start, |it| it.switches(1));
+    bench.trial("loaded", |table, start| {
+        let rolling = rolling(table, start)?.unwrap();
+        assert_eq!(die::each_face(table, &rolling, 6)?.len(), 6);
+        Ok(())
+    });
+    bench.trial("samples", |table, start| contacts::glitch(table, start, at(0, 1)));
+    for (bug, trial) in [
+        ("remembers", test_rules as fn(&mut Table, &Position) -> _),
+        ("samples", test_time_and_contacts),
+    ] {
+        bench.trial(bug, |table, start| {
+            let rolling = rolling(table, start)?.unwrap();
+            trial(table, &rolling)
+        });
+    }
+    insta::assert_snapshot!(bench.findings);
+}
+
+#[test]
+fn the_lesser_tests_are_thinned_out_only_above_a_megahertz() {
+    for (clock, kept) in [("1MHz", 12), ("2MHz", 2)] {
+        let design = crate::Design::load("fifteen", clock.parse().unwrap()).unwrap();
+        let table = Table::new(&design, Rules::Fifteen(Variant::default()), Vec::new()).unwrap();
+        assert_eq!(thinned(&table, 0..12).count(), kept);
+    }
+}
