@@ -31,3 +31,6 @@ pub enum Engine {
     #[default]
     Compiled,
 }
+
+#[cfg(test)]
+mod tests;

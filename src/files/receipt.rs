@@ -93,3 +93,21 @@ fn checksum(file: &Path) -> Result<String> {
     bytes.extend(&length.to_le_bytes()[..used]);
     Ok(format!("{} {length} {}", CKSUM.checksum(&bytes), name(file)))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_a_killed_tool_has_left_is_ours_and_a_strangers_receipt_is_not() {
+        let folder = tempfile::tempdir().unwrap();
+        let [path, product] = ["top.receipt", "top.bin"].map(|name| folder.path().join(name));
+        let receipt = Receipt::at(path.clone());
+        fs::write(&product, "half a bitstream").unwrap();
+        assert!(!receipt.lists(&product).unwrap());
+        receipt.expect(std::slice::from_ref(&product)).unwrap();
+        assert!(receipt.lists(&product).unwrap() && receipt.check().is_ok());
+        fs::write(path, "two boards, paid").unwrap();
+        assert!(receipt.check().is_err());
+    }
+}

@@ -141,3 +141,6 @@ impl Netlist {
         }
     }
 }
+
+#[cfg(test)]
+pub(crate) mod tests;

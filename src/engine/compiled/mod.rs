@@ -184,3 +184,6 @@ impl Simulator for Compiled {
         word(self.runner.image(), self.plan.marks?.1).checked_sub(1)
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -244,3 +244,6 @@ fn binary(op: Op, a: Span, b: Span) -> Span {
     let (low, high) = ends.unwrap_or((0, u64::MAX));
     Span { low, high, tie }
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,146 @@
+//! Registers and a memory with random logic between them, against that logic taken word for word.
+
+use super::{Compiled, started, with_inputs};
+use crate::engine::Simulator;
+use crate::netlist::tests::{Chance, OPS, signal};
+use crate::netlist::{Bus, Net, Op, Register, Role, mask};
+
+const WIDTHS: [u32; 8] = [1, 1, 1, 3, 8, 8, 64, 64];
+/// Terms 0 and 1 are inputs, and the registers come next.
+const LEAVES: usize = 2 + WIDTHS.len();
+
+/// Its operands are the places of earlier terms.
+#[derive(Clone, Copy)]
+enum Term {
+    Number(u64),
+    Binary(Op, usize, usize),
+    Select(usize, usize, usize),
+    Read(usize),
+}
+
+struct Machine {
+    terms: Vec<Term>,
+    next: [usize; WIDTHS.len()],
+    /// Each port's enable, address and data.
+    writes: Vec<[usize; 3]>,
+}
+
+impl Machine {
+    fn draw(chance: &mut Chance) -> Self {
+        let mut terms = Vec::new();
+        let mut term = |chance: &mut Chance, depth| draw_term(chance, &mut terms, depth, None);
+        let writes =
+            Vec::from_iter((0..=chance.below(2)).map(|_| [1, 2, 3].map(|it| term(chance, it))));
+        let next = std::array::from_fn(|it| draw_term(chance, &mut terms, 4, Some(2 + it)));
+        Self { terms, next, writes }
+    }
+
+    fn step(&self, leaves: &mut [u64; LEAVES], cells: &mut [u64; 4]) {
+        let mut values = leaves.to_vec();
+        for term in &self.terms {
+            values.push(match *term {
+                Term::Number(value) => value,
+                Term::Binary(op @ (Op::Div | Op::Rem), a, b) => op.apply(values[a], values[b] | 1),
+                Term::Binary(op, a, b) => op.apply(values[a], values[b]),
+                Term::Select(test, a, b) => values[if values[test] != 0 { a } else { b }],
+                Term::Read(address) => cells[values[address] as usize % 4],
+            });
+        }
+        for (index, width) in WIDTHS.into_iter().enumerate() {
+            leaves[2 + index] = values[self.next[index]] & mask(width);
+        }
+        for &[_, address, data] in self.writes.iter().filter(|it| values[it[0]] & 1 == 1) {
+            cells[values[address] as usize % 4] = values[data];
+        }
+    }
+
+    fn engine(&self) -> Compiled {
+        let (mut builder, [clock, a, b]) = with_inputs([1, 2, 64]);
+        let (wires, cells) =
+            (WIDTHS.map(|it| builder.wire("", it)), builder.memory("cells", 64, 4, &[]));
+        let clock = builder.graph.word(&clock);
+        let mut nets: Vec<Net> =
+            [a, b].iter().chain(&wires).map(|it| builder.graph.word(it)).collect();
+        for term in &self.terms {
+            let graph = &mut builder.graph;
+            nets.push(match *term {
+                Term::Number(value) => graph.constant(value),
+                Term::Binary(op, a, b) => {
+                    let b = graph.with(Op::Or, nets[b], matches!(op, Op::Div | Op::Rem).into());
+                    graph.binary(op, nets[a], b)
+                }
+                Term::Select(test, a, b) => graph.select(nets[test], nets[a], nets[b]),
+                Term::Read(address) => {
+                    let cell = builder.read(cells, &Bus::of(nets[address], 64));
+                    builder.graph.word(&cell)
+                }
+            });
+        }
+        for (wire, next) in wires.iter().zip(self.next) {
+            let edge = Some((clock, Bus::of(nets[next], wire.width())));
+            let register = builder.register(wire.width(), Register { edge, ..Register::default() });
+            builder.drive(wire, &register);
+            builder.name(signal("register", wire.width(), Role::Inner), wire);
+        }
+        for &[enable, address, data] in &self.writes {
+            let enable = builder.graph.with(Op::And, nets[enable], 1);
+            builder.write(
+                cells,
+                clock,
+                enable,
+                &Bus::of(nets[address], 64),
+                &Bus::of(nets[data], 64),
+            );
+        }
+        started(builder, &[], None)
+    }
+}
+
+/// A register's term is often a tree of choices, in which it may keep its `own` value.
+fn draw_term(chance: &mut Chance, terms: &mut Vec<Term>, depth: u32, own: Option<usize>) -> usize {
+    let mut operand = |chance: &mut Chance, own| draw_term(chance, terms, depth - 1, own);
+    let term = match (if depth == 0 { chance.below(3) } else { chance.below(12) }, own) {
+        (0..=1, Some(own)) if depth < 4 => return own,
+        (0, _) => Term::Number(chance.word()),
+        (1, _) => return chance.below(LEAVES as u64) as usize,
+        (2, _) => return chance.below((LEAVES + terms.len()) as u64) as usize,
+        (3, _) => Term::Read(operand(chance, None)),
+        (4..=5, _) | (6..=8, Some(_)) => {
+            let test =
+                if chance.below(2) == 0 { chance.pick(&[0, 2, 3]) } else { operand(chance, None) };
+            Term::Select(test, operand(chance, own), operand(chance, own))
+        }
+        _ => Term::Binary(chance.pick(&OPS).1, operand(chance, None), operand(chance, None)),
+    };
+    terms.push(term);
+    LEAVES + terms.len() - 1
+}
+
+fn compare(seeds: std::ops::Range<u64>, is_compiled: bool) {
+    for seed in seeds {
+        let mut chance = Chance::new(seed);
+        let machine = Machine::draw(&mut chance);
+        let (mut engine, mut leaves, mut cells) = (machine.engine(), [0; LEAVES], [0; 4]);
+        if is_compiled {
+            engine.compile().unwrap();
+        }
+        for cycle in 0..40 {
+            (leaves[0], leaves[1]) = (chance.below(4), chance.word());
+            engine.drive(&leaves[..2]).unwrap();
+            engine.run(1).unwrap();
+            machine.step(&mut leaves, &mut cells);
+            let found = (engine.read(&Vec::from_iter(1..=LEAVES)), engine.cells("cells").unwrap());
+            assert_eq!(found, (leaves.to_vec(), cells.to_vec()), "seed {seed}, cycle {cycle}");
+        }
+    }
+}
+
+#[test]
+fn the_interpreter_does_what_the_logic_says() {
+    compare(0..30, false);
+}
+
+#[test]
+fn the_compiled_code_does_what_the_logic_says() {
+    compare(100..112, true);
+}
