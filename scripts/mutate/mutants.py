@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import hashlib
 import json
 import re
 import subprocess
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cache, cached_property
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
+WORK = ROOT / "target" / "mutants"
 
 SWAPS = {
     "==": "!=", "!=": "==", "<": "<=", "<=": "<", ">": ">=", ">=": ">",
@@ -40,6 +43,8 @@ class Function:
     start: int
     body: int
     end: int
+    # Stands for it in the notes of what a test has reached. Edits to other code leave it as it is.
+    number: int = 0
 
 
 @dataclass(frozen=True)
@@ -61,10 +66,26 @@ class Mutant:
         """What `excused.txt` calls it."""
         return f"{self.path}: {self.change}"
 
+    @cached_property
+    def number(self) -> int:
+        """What `MUTANT` holds to switch it on."""
+        return checksum(self.name)
+
+    @cached_property
+    def places(self) -> list[int | str | None]:
+        """Its function, its file and its folder."""
+        return [self.function and self.function.number, self.path, str(Path(self.path).parent)]
+
     def __str__(self) -> str:
         return f"{self.path}:{self.line}: {self.change}"
 
 
+def checksum(text: str) -> int:
+    """Return a number of 63 bits for a name."""
+    return int.from_bytes(hashlib.sha256(text.encode()).digest()[:8]) >> 1
+
+
+@cache
 def read(path: str) -> str:
     """Return the text of one of the crate's files."""
     return (ROOT / path).read_text(encoding="utf-8")
@@ -78,7 +99,13 @@ def changed_line(text: str, start: int, end: int, new: str) -> str:
 
 def cargo_mutants(*arguments: str) -> str:
     """Return what cargo-mutants prints. `.cargo/mutants.toml` gives it the files."""
-    return subprocess.check_output(["cargo", "mutants", *arguments], cwd=ROOT, text=True)
+    sources = [ROOT / ".cargo/mutants.toml", *sorted(ROOT.glob("src/**/*.rs"))]
+    # It takes some seconds, so the answer is kept for as long as they stay the same.
+    kept = WORK / "lists" / f"{checksum(str([arguments, *map(Path.read_bytes, sources)])):x}"
+    if not kept.exists():
+        kept.parent.mkdir(parents=True, exist_ok=True)
+        kept.write_bytes(subprocess.check_output(["cargo", "mutants", *arguments], cwd=ROOT))
+    return kept.read_text(encoding="utf-8")
 
 
 def token_by_token() -> Iterator[Mutant]:
@@ -129,16 +156,21 @@ def from_cargo_mutants() -> Iterator[Mutant]:
 def outermost(inner: Function, functions: set[Function]) -> Function:
     """Return the function that holds `inner`, or `inner` itself. It is copied whole."""
     around = (f for f in functions if f.path == inner.path and f.start <= inner.start < f.end)
-    return min(around, key=lambda function: function.start)
+    outer = min(around, key=lambda function: function.start)
+    text = read(outer.path)
+    signature = text[outer.start : outer.body]
+    namesakes = text.count(signature, 0, outer.start)
+    return replace(outer, number=checksum(f"{outer.path} {signature} {namesakes}"))
 
 
 def every_mutant() -> Iterator[Mutant]:
     """Yield them all, numbering those that would share a name."""
     mutants = [*token_by_token(), *from_cargo_mutants()]
     functions = {mutant.function for mutant in mutants if mutant.function}
+    outer = {function: outermost(function, functions) for function in functions}
     seen: Counter[str] = Counter()
     for mutant in mutants:
         seen[mutant.name] += 1
         suffix = f" #{seen[mutant.name]}" if seen[mutant.name] > 1 else ""
-        function = mutant.function and outermost(mutant.function, functions)
+        function = mutant.function and outer[mutant.function]
         yield replace(mutant, function=function, change=mutant.change + suffix)

@@ -1,35 +1,38 @@
 //! Picks the mutant at run time. `weave.py` adds this module to its copy of the crate.
 
 use std::io::Write;
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// One version of a component's `update`, with what `#[hdl_gen]` makes of it.
-pub trait Version<const MUTANT: u32> {
+pub trait Version<const MUTANT: u64> {
     fn update(&mut self);
     fn connect(&mut self);
     fn hdl(&self) -> rust_hdl::prelude::Verilog;
 }
 
-const UNKNOWN: u32 = u32::MAX;
-static CHOICE_AT: [AtomicU32; 4096] = [const { AtomicU32::new(UNKNOWN) }; 4096];
+pub const UNKNOWN: u64 = u64::MAX;
 
-/// The number that `MUTANT` holds, or 0 if it names a file in which to note `function`.
-#[inline]
-pub fn chosen(function: usize) -> u32 {
-    match CHOICE_AT[function].load(Relaxed) {
-        UNKNOWN => first_visit(function),
-        choice => choice,
-    }
+/// The number that `MUTANT` holds, or 0 if it names a file in which to note the function.
+macro_rules! chosen {
+    ($function:literal) => {{
+        static CHOICE: std::sync::atomic::AtomicU64 =
+            std::sync::atomic::AtomicU64::new(crate::switch::UNKNOWN);
+        match CHOICE.load(std::sync::atomic::Ordering::Relaxed) {
+            crate::switch::UNKNOWN => crate::switch::first_visit($function, &CHOICE),
+            choice => choice,
+        }
+    }};
 }
+pub(crate) use chosen;
 
 #[cold]
-fn first_visit(function: usize) -> u32 {
+pub fn first_visit(function: u64, memory: &AtomicU64) -> u64 {
     let setting = std::env::var("MUTANT").expect("a test has cleared MUTANT");
     let choice = setting.parse().unwrap_or_else(|_| {
         let mut notes = std::fs::File::options().append(true).open(&setting).unwrap();
         notes.write_all(format!("{function}\n").as_bytes()).unwrap();
         0
     });
-    CHOICE_AT[function].store(choice, Relaxed);
+    memory.store(choice, Relaxed);
     choice
 }

@@ -14,12 +14,17 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from mutants import ROOT, Function, Mutant, read
+from mutants import ROOT, WORK, Function, Mutant, read
 
-WORK = ROOT / "target" / "mutants"
 CRATE = WORK / "crate"
 MARK = re.compile(r"// mutant (\d+)$")
 COMPONENT = re.compile(r"^(impl.*) Logic (for .*) \{\n    #\[hdl_gen\]\n\Z", re.MULTILINE)
+OPAQUE = re.compile(r"-> impl (.*?)(?: \+ .*)? \{")
+CHECK = ("check", "--lib", "--profile=test")
+# The woven crate is several times its usual size, and the unit tests are quick anyway.
+OPTIMISATION = {"--test=it": 1, "--lib": 0}
+# A mutant that is sure to panic is left for a test to catch.
+ALLOWANCES = b"#![allow(warnings, arithmetic_overflow, unconditional_panic)]\n"
 KEEP_SWITCH = '.env_clear().env("MUTANT", std::env::var("MUTANT").unwrap())'
 
 
@@ -27,27 +32,22 @@ class BuildFailed(Exception):
     """The copy does not compile, and no woven mutant is to blame."""
 
 
-def numbered(mutants: dict[int, Mutant]) -> dict[Function, int]:
-    """Return the number by which each function reports that a test has reached it."""
-    functions = dict.fromkeys(mutant.function for mutant in mutants.values() if mutant.function)
-    return {function: number for number, function in enumerate(functions)}
-
-
-def versions(text: str, function: Function, mutants: dict[int, Mutant]) -> dict[int, str]:
+def versions(text: str, function: Function, mutants: list[Mutant]) -> dict[int, str]:
     """Return the function's body for each of its mutants, and last for mutant 0, which is none."""
     bodies = {
-        number: text[function.body : mutant.start] + mutant.new + text[mutant.end : function.end]
-        for number, mutant in mutants.items()
-        if mutant.function == function
+        it.number: text[function.body : it.start] + it.new + text[it.end : function.end]
+        for it in mutants
+        if it.function == function
     }
     return {**bodies, 0: text[function.body : function.end]}
 
 
 def woven_function(signature: str, bodies: dict[int, str], choice: str) -> str:
     """Return an ordinary function, short of its closing brace."""
-    # Every version of an `impl Iterator` has a type of its own.
-    boxed = "-> impl Iterator" in signature
-    before, after = ("Box::new(", ") as Box<dyn Iterator<Item = _>>") if boxed else ("", "")
+    before = after = ""
+    # Every version of an iterator or a closure has a type of its own.
+    if opaque := OPAQUE.search(signature):
+        before, after = f"std::convert::identity::<Box<dyn {opaque[1]}>>(Box::new(", "))"
     arms = (
         f"// mutant {number}\n{number or '_'} => return {before}{{\n{body}}}{after},\n"
         for number, body in bodies.items()
@@ -76,13 +76,14 @@ def woven_component(header: re.Match[str], bodies: dict[int, str], choice: str) 
     return "".join(pieces) + f"{header[1]} Logic {header[2]} {{\n" + "}\n".join(methods)
 
 
-def woven_file(path: str, mutants: dict[int, Mutant], functions: dict[Function, int]) -> str:
+def woven_file(path: str, mutants: list[Mutant]) -> str:
     """Return a file with all its mutants in it."""
     original = text = read(path)
-    own = [function for function in functions if function.path == path]
-    for function in sorted(own, key=lambda function: -function.start):
+    mutants = [mutant for mutant in mutants if mutant.path == path]
+    functions = {mutant.function for mutant in mutants if mutant.function}
+    for function in sorted(functions, key=lambda function: -function.start):
         bodies = versions(original, function, mutants)
-        choice = f"crate::switch::chosen({functions[function]})"
+        choice = f"crate::switch::chosen!({function.number})"
         if header := COMPONENT.search(original, 0, function.start):
             start, woven = header.start(), woven_component(header, bodies, choice)
         else:
@@ -94,13 +95,15 @@ def woven_file(path: str, mutants: dict[int, Mutant], functions: dict[Function, 
 
 def write_copy(edited: dict[str, str]) -> None:
     """Copy the crate with some files replaced. A file that stays the same keeps its time."""
-    unwanted = shutil.ignore_patterns("target", "build", ".git", "__pycache__", "mutants.out*")
+    unwanted = shutil.ignore_patterns(
+        "target", "build", ".git", "__pycache__", "mutants.out*", "node_modules"
+    )
 
     def copy(source: str, destination: str) -> None:
         path, target = Path(source).relative_to(ROOT).as_posix(), Path(destination)
         data = edited[path].encode() if path in edited else Path(source).read_bytes()
         if path == "src/lib.rs":
-            data += b'#[path = "../scripts/mutate/switch.rs"]\nmod switch;\n'
+            data = ALLOWANCES + data + b'#[path = "../scripts/mutate/switch.rs"]\nmod switch;\n'
         elif path.startswith("tests/"):
             data = data.replace(b".env_clear()", KEEP_SWITCH.encode())
         if not (target.exists() and target.read_bytes() == data):
@@ -144,28 +147,31 @@ def blamed(error: dict[str, Any]) -> Iterator[int]:
 
 def build_tests() -> list[Path]:
     """Build the copy as it stands, and return the test programs."""
-    built, messages = cargo("test", "--no-run", "--lib", "--test", "it")
-    if not built:
-        said = "".join(error["rendered"] for error in errors(messages))
-        raise BuildFailed(said or (WORK / "build.log").read_text(encoding="utf-8"))
-    return [Path(m["executable"]) for m in messages if m.get("executable") and m["profile"]["test"]]
+    programs = []
+    for target, level in OPTIMISATION.items():
+        setting = f"--config=profile.test.package.gatecade.opt-level={level}"
+        built, messages = cargo("test", "--no-run", target, setting)
+        if not built:
+            said = "".join(error["rendered"] for error in errors(messages))
+            raise BuildFailed(said or (WORK / "build.log").read_text(encoding="utf-8"))
+        programs += [m["executable"] for m in messages if m.get("profile", {}).get("test")]
+    return [Path(program) for program in programs]
 
 
-def build_woven(mutants: dict[int, Mutant]) -> tuple[list[Path], dict[int, Mutant]]:
-    """Return the test programs, and the mutants that compile and so are in them."""
+def weave(mutants: list[Mutant]) -> list[Mutant]:
+    """Write the copy, and return the mutants that compile and so are in it."""
     while True:
-        functions = numbered(mutants)
-        paths = {function.path for function in functions}
-        write_copy({path: woven_file(path, mutants, functions) for path in paths})
+        write_copy({path: woven_file(path, mutants) for path in {it.path for it in mutants}})
         # rustc finds some kinds of error only once others are gone.
-        unviable = {n for error in errors(cargo("check", "--lib")[1]) for n in blamed(error)}
-        if not unviable & mutants.keys():
-            return build_tests(), mutants
-        mutants = {number: mutant for number, mutant in mutants.items() if number not in unviable}
+        unviable = {number for error in errors(cargo(*CHECK)[1]) for number in blamed(error)}
+        viable = [mutant for mutant in mutants if mutant.number not in unviable]
+        if viable == mutants:
+            return mutants
+        mutants = viable
 
 
 def build_alone(mutant: Mutant) -> bool:
     """Rebuild the test programs with a mutant that cannot be switched, if that compiles."""
     text = read(mutant.path)
     write_copy({mutant.path: text[: mutant.start] + mutant.new + text[mutant.end :]})
-    return cargo("check", "--lib")[0] and bool(build_tests())
+    return cargo(*CHECK)[0] and bool(build_tests())
