@@ -84,3 +84,24 @@ fn pins_that_are_missing_or_wrong_are_named() {
         assert!(error.contains(reason), "{error}");
     }
 }
+
+#[test]
+fn live_takes_as_many_instructions_as_its_part_has_room_for() {
+    for (board, last) in [("alchitry-cu", 2047), ("icebreaker", 1023), ("icestick", 511)] {
+        let board = Board::load(board).unwrap();
+        let verilog = board.verilog(&Design::load("live", board.clock()).unwrap()).unwrap();
+        assert!(verilog.contains(&format!("reg[5:0] mem[{last}:0]")), "{}", board.name());
+    }
+}
+
+/// 25 MHz is 162.76 times this rate, which is nearer to 163 cycles a bit than to 162.
+#[test]
+fn a_bit_takes_the_nearest_whole_number_of_cycles() {
+    let at = |baud: u32| {
+        let board = cu(|file| file.replace("[serial]", &format!("[serial]\nbaud = {baud}")));
+        let board = board.unwrap().with_clock("25MHz".parse().unwrap());
+        let verilog = verilog(&board, ": MAIN KEY EMIT ;").unwrap();
+        Vec::from_iter(verilog.lines().filter(|it| !it.contains("//")).map(str::to_owned))
+    };
+    assert!(at(153_600) == at(25_000_000 / 163) && at(153_600) != at(25_000_000 / 162));
+}

@@ -21,6 +21,7 @@ fn definitions_memory_and_the_stack_carry_over() {
         (": BUMP\r\n  FIVE X +! ;", ""),
         ("BUMP X ?", "10 "),
         ("3 0 DO I '0' + EMIT LOOP", "012"),
+        ("1 IF 255 HEX . DECIMAL THEN", "FF "),
         ("S\" kept\"", ""),
         (".\" 🎲\" TYPE", "🎲kept"),
         ("S\" abc\" PAD SWAP MOVE  PAD 3 TYPE", "abc"),

@@ -3,6 +3,7 @@
 mod cases;
 mod chance;
 mod commands;
+mod corners;
 mod devices;
 pub mod docs;
 mod everyday;
