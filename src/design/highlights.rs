@@ -12,8 +12,12 @@ const DATAPATH: [(&str, &str); 3] = [
     ("turns", "datapath.counter.turns"),
 ];
 
+/// The address of the CPU's running instruction, and the number of its fault.
+pub const POSITION: &str = "cpu.position";
+pub const FAULT: &str = "cpu.fault";
+
 pub(super) const CPU: [(&str, &str); 4] =
-    [("position", "cpu.position"), ("fault", "cpu.fault"), ("t", "cpu.top"), ("n", "cpu.second")];
+    [("position", POSITION), ("fault", FAULT), ("t", "cpu.top"), ("n", "cpu.second")];
 
 /// The registers that a design's author wrote, by their signals' paths.
 #[derive(Clone, Default)]

@@ -16,6 +16,7 @@ use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 pub(crate) use built_in::{BUILT_IN, find_program};
+pub(crate) use highlights::{FAULT, POSITION};
 pub use options::LoadOptions;
 use ports::PanelPort;
 pub use recipe::Recipe;

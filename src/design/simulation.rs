@@ -30,7 +30,7 @@ impl Layout<'_> {
     fn port(&self, signals: &[Signal], port: &str) -> Option<usize> {
         let path =
             self.field.map_or(port.to_owned(), |field| as_in_rust(&format!("{field}${port}")));
-        signals.iter().position(|signal| signal.path == path)
+        Signal::find(signals, &path)
     }
 
     fn find(&self, signals: &[Signal], ports: &[PanelPort]) -> Vec<usize> {
@@ -39,9 +39,7 @@ impl Layout<'_> {
 
     /// The contacts go in, and the lamps are watched, followed by a CPU's further pins and its fault.
     pub fn wiring(&self, signals: &[Signal]) -> Wiring {
-        let highlight = |found: Option<&(&str, &str)>| {
-            signals.iter().position(|it| found.is_some_and(|found| it.path == found.1))
-        };
+        let highlight = |found: Option<&(&str, &str)>| Signal::find(signals, found?.1);
         let fault = highlight(self.highlights.iter().find(|it| it.0 == "fault"));
         let named = |path: &str| signals.iter().position(|it| it.verilog_path == path);
         Wiring {

@@ -46,6 +46,13 @@ pub struct Field {
     pub kind: Type,
 }
 
+impl Signal {
+    /// The index of the one among `signals` that has this `path`.
+    pub fn find(signals: &[Self], path: &str) -> Option<usize> {
+        signals.iter().position(|signal| signal.path == path)
+    }
+}
+
 impl Type {
     pub fn bits(width: u32) -> Self {
         Self { width, shape: Shape::Bits }

@@ -1,6 +1,7 @@
 //! Looks inside the CPU, through its signals and memories: its stacks, and whom to blame for a fault.
 
 use crate::Error;
+pub(crate) use crate::design::{FAULT, POSITION};
 use crate::engine::{Mark, Simulator};
 use crate::hardware::cpu::instruction::{ROM_WORDS, STACK_CELLS, fault_name};
 use crate::netlist::{Shape, Signal};
@@ -12,8 +13,6 @@ pub const MEMORY: &str = "cpu.memory";
 pub const DATA_STACK: &str = "cpu.data.cells";
 pub const RETURN_STACK: &str = "cpu.returns.cells";
 
-pub const POSITION: &str = "cpu.position";
-pub const FAULT: &str = "cpu.fault";
 /// The signals that the data stack is worked out from.
 pub const DATA_SIGNALS: [&str; 5] =
     ["cpu.action.q", "cpu.alu.result", "cpu.top", "cpu.data.depth", "cpu.data.used_bits"];
@@ -24,7 +23,7 @@ pub const DATA_STACK_START: usize = 3;
 
 /// The values of signals of up to 16 bits, by their paths.
 pub fn read<const N: usize>(cpu: &dyn Simulator, paths: [&str; N]) -> Option<[u16; N]> {
-    let find = |path: &&str| cpu.signals().iter().position(|signal| signal.path == *path);
+    let find = |path: &&str| Signal::find(cpu.signals(), path);
     let signals: Vec<usize> = paths.iter().map(find).collect::<Option<_>>()?;
     let values: [u64; N] = cpu.read(&signals).try_into().ok()?;
     Some(values.map(|value| value as u16))

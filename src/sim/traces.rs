@@ -43,7 +43,7 @@ pub fn choose(
     for pin in CONTACTS.into_iter().chain(LAMPS) {
         port(pin.name).into_iter().for_each(|signal| rows.add(pin.name, signal, Look::Bits));
     }
-    let find = |path: &str| signals.iter().position(|signal| signal.path == path);
+    let find = |path: &str| Signal::find(signals, path);
     let highlights: Vec<_> =
         design.highlights().iter().filter_map(|it| Some((it.0, find(it.1)?))).collect();
     highlights.iter().for_each(|&(name, signal)| rows.add(name, signal, Look::Bits));

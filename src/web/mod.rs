@@ -15,6 +15,7 @@ use serde_json::{Value, json};
 pub use self::machine::diagram;
 use crate::diagram::Diagram;
 use crate::engine::Standalone;
+use crate::netlist::Signal;
 use crate::sim::debugger;
 use crate::sim::guide::Guide;
 use crate::{Design, Error, Result};
@@ -41,8 +42,7 @@ impl Page<'_> {
         let mut wiring = design.wiring(&netlist.signals);
         // A state may last one cycle, and the arrow that leaves it must not be missed.
         let state = self.diagram.iter().flat_map(|diagram| &diagram.register);
-        let index = |path: &String| netlist.signals.iter().position(|it| it.path == *path);
-        wiring.watched.extend(state.filter_map(index));
+        wiring.watched.extend(state.filter_map(|path| Signal::find(&netlist.signals, path)));
 
         let mut chip = Standalone::new(netlist, &wiring, &debugger::marks(design.image(), &[]));
         let inside = match design.image() {

@@ -6,7 +6,7 @@ use ratatui::text::{Line, Span};
 use super::App;
 use super::theme::Theme;
 use crate::engine::Simulator;
-use crate::netlist::Shape;
+use crate::netlist::{Shape, Signal};
 use crate::sim::debugger;
 use crate::whyp::Image;
 
@@ -56,7 +56,7 @@ fn machine(app: &App, width: usize) -> Vec<Line<'_>> {
 
 /// A signal as its author thinks of it: by a variant's name, or as a number.
 fn value(simulator: &dyn Simulator, path: &str) -> Option<String> {
-    let index = simulator.signals().iter().position(|signal| signal.path == path)?;
+    let index = Signal::find(simulator.signals(), path)?;
     let kind = &simulator.signals()[index].kind;
     let spare = 64 - kind.width.clamp(1, 64);
     Some(match *simulator.read(&[index]) {

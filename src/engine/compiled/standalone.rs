@@ -50,7 +50,7 @@ impl Standalone {
 
     /// Gives the signal at `path` words in the image, and returns the first, which is the lowest.
     pub fn show(&mut self, path: &str) -> Option<usize> {
-        let signal = self.signals().iter().position(|signal| signal.path == path)?;
+        let signal = Signal::find(self.signals(), path)?;
         let first = self.plan.netlist.states.len();
         for net in self.plan.netlist.values[signal].clone() {
             self.shown.push((self.plan.add_state().0, net));

@@ -4,7 +4,7 @@ use super::thinned;
 use crate::Result;
 use crate::referee::rule;
 use crate::referee::table::{Play, Position, Table};
-use crate::sim::{Action, BOUNCE, Contacts};
+use crate::sim::{ANSWER, Action, BOUNCE, Contacts};
 
 /// Starts less than a millisecond apart, which cover a sampling period of 30 ms.
 fn offsets(table: &Table) -> Vec<u64> {
@@ -47,7 +47,7 @@ fn chatter(table: &mut Table, to: Contacts) -> Play {
         _ if to.buttons & moving != 0 => Action::Hold(button),
         _ => Action::Release(button),
     })?;
-    table.arrive(to, table.millis(40), " with a bounce")
+    table.arrive(to, table.clock.cycles(ANSWER), " with a bounce")
 }
 
 /// Flicks one contact to `to` for just under a millisecond.
@@ -61,7 +61,7 @@ pub fn glitch(table: &mut Table, from: &Position, to: Contacts) -> Result<()> {
         table.test(rule::GLITCHES, from, |table| {
             table.wait(offset)?;
             table.touch(rest, to, table.millis(1) - 1)?;
-            table.touch(to, rest, table.millis(40))?;
+            table.touch(to, rest, table.clock.cycles(ANSWER))?;
             table.log.say(&format!("flicked {contact} for under 1 ms"));
             table.look()
         })?;
