@@ -5,10 +5,8 @@
 
 mod cells;
 mod flaws;
-mod ghdl;
 mod json;
 mod lower;
-mod mend;
 mod names;
 mod sources;
 mod text;
@@ -56,7 +54,7 @@ impl Module {
         let top = top::choose(path, in_verilog.units.iter().chain(&in_vhdl.units), top)?;
         let mut warnings = Vec::new();
         let (files, module) = if top.is_vhdl {
-            ghdl::translate(&mut sources, &scratch, &in_vhdl.files, &top.name, &mut warnings)?
+            vhdl::translate(&mut sources, &scratch, &in_vhdl.files, &top.name, &mut warnings)?
         } else {
             (yosys::preprocess(&sources, &scratch, &in_verilog.files)?, top.name.clone())
         };

@@ -76,6 +76,9 @@ pub fn read(
     top: &str,
 ) -> Result<(Module, String)> {
     let read = |name: &String| {
+        if name.ends_with(".il") {
+            return format!("read_rtlil {name}\n");
+        }
         let language = if name.ends_with(".sv") || name == TRANSLATION { "-sv" } else { "" };
         let pp = if name == TRANSLATION { "" } else { "-nopp" };
         format!("read_verilog -defer -pwires -noblackbox {pp} {language} {name}\n")

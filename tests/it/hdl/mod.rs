@@ -3,6 +3,7 @@
 mod meaning;
 mod projects;
 mod strangers;
+mod vhdl;
 
 use gatecade::Design;
 use gatecade::hardware::Frequency;

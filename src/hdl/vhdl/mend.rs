@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use regex::Captures;
 
-use super::text::{pattern, words};
+use crate::hdl::text::{pattern, words};
 
 /// Each wrong form of an operation, and the right one.
 const OPERATIONS: [(&str, &str); 9] = [

@@ -2,9 +2,10 @@
 
 use std::fs::File;
 
-use super::sources::{Sources, TRANSLATION};
-use super::text::{Copy, pattern};
-use super::{bounded, mend, vhdl};
+use super::mend;
+use crate::hdl::sources::{Sources, TRANSLATION};
+use crate::hdl::text::{Copy, pattern};
+use crate::hdl::{bounded, vhdl};
 use crate::tools::{Scratch, Tool, Transcript};
 use crate::{Diagnostic, Error, Result};
 

@@ -1,5 +1,9 @@
 //! Makes VHDL fit for GHDL: without testbenches or files, and with names that Verilog can take.
 
+mod ghdl;
+mod mend;
+
+pub use self::ghdl::translate;
 use super::sources::Sources;
 use super::text::{Copy, Texts, Unit, find_word, pattern, without_comments, words};
 use crate::Result;

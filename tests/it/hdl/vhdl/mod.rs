@@ -1,0 +1,1 @@
+//! Users' VHDL, held against GHDL's simulator.
