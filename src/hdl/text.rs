@@ -35,10 +35,12 @@ pub struct Copy {
 pub struct Unit {
     pub name: String,
     pub is_vhdl: bool,
-    /// The text that lists its ports.
-    pub header: String,
-    /// The text that may name other units.
-    pub body: String,
+    /// The names in its header, which include those of its ports.
+    pub ports: Vec<String>,
+    /// The modules or entities of which it has instances.
+    pub instances: Vec<String>,
+    /// Its text is cut short or cannot be read, so it is the top only if nothing else can be.
+    pub is_broken: bool,
 }
 
 /// Puts spaces in place of part of `text`, so that all else keeps its line and its offset.

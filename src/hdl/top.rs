@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::text::{Unit, find_word, pattern};
+use super::text::Unit;
 use crate::{Error, Result};
 
 /// Ports that tell a whole game, and then ports that tell a controller.
@@ -32,11 +32,8 @@ pub fn choose<'a>(
         return found.copied().ok_or_else(|| Error::unknown("module", wanted, &names(&units), ""));
     }
     let having = |ports: &[&str]| -> Vec<&Unit> {
-        units
-            .iter()
-            .copied()
-            .filter(|unit| ports.iter().all(|port| find_word(&unit.header, port).is_some()))
-            .collect()
+        let has = |unit: &Unit, port| unit.ports.iter().any(|it| it.eq_ignore_ascii_case(port));
+        units.iter().copied().filter(|unit| ports.iter().all(|port| has(unit, port))).collect()
     };
     let mut candidates = TELLING_PORTS
         .into_iter()
@@ -51,8 +48,12 @@ pub fn choose<'a>(
     if !outermost.is_empty() {
         candidates = outermost;
     }
-    // One name in two files is for the tool to report, with its place.
-    candidates.dedup_by_key(|unit| &unit.name);
+    if candidates.iter().any(|unit| !unit.is_broken) {
+        candidates.retain(|unit| !unit.is_broken);
+    }
+    // One name in two files is for the language's reader to report, with its place.
+    let mut seen = std::collections::HashSet::new();
+    candidates.retain(|unit| seen.insert(&unit.name));
     match candidates[..] {
         [only] => Ok(only),
         _ => Err(Error::Request(format!(
@@ -65,10 +66,6 @@ pub fn choose<'a>(
 
 /// Whether `outer` has an instance of `inner`.
 fn contains(outer: &Unit, inner: &Unit) -> bool {
-    let instances = match outer.is_vhdl {
-        true => pattern!(r"(?i)(\w+)\s*(?:\(\s*\w+\s*\))?\s*\b(?:generic|port)\s+map\b"),
-        false => pattern!(r"\b(\w+)\s*(?:#\s*\(|\s\w+\s*(?:\[[^\]]*\]\s*)?\()"),
-    };
     outer.name != inner.name
-        && instances.captures_iter(&outer.body).any(|it| it[1].eq_ignore_ascii_case(&inner.name))
+        && outer.instances.iter().any(|it| it.eq_ignore_ascii_case(&inner.name))
 }

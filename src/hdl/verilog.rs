@@ -54,9 +54,13 @@ fn take_units(text: &mut String) -> Vec<Unit> {
         if no_ports.is_match(&module["header"]) {
             testbenches.push(module.get_match().range());
         } else {
-            let [name, header, body] =
-                ["name", "header", "body"].map(|part| module[part].to_owned());
-            units.push(Unit { name, is_vhdl: false, header, body });
+            let ports =
+                super::text::words(&module["header"]).map(|it| it.as_str().into()).collect();
+            let instances = pattern!(r"\b(\w+)\s*(?:#\s*\(|\s\w+\s*(?:\[[^\]]*\]\s*)?\()");
+            let instances =
+                instances.captures_iter(&module["body"]).map(|it| it[1].into()).collect();
+            let name = module["name"].to_owned();
+            units.push(Unit { name, is_vhdl: false, ports, instances, is_broken: false });
         }
     }
     testbenches.into_iter().for_each(|testbench| blank(text, testbench));

@@ -38,8 +38,9 @@ pub fn prepare(sources: &Sources) -> Result<Texts> {
                 .into());
         }
         for entity in with_ports {
-            let (name, header) = (entity["name"].to_owned(), entity["header"].to_owned());
-            texts.units.push(Unit { name, is_vhdl: true, header, body: String::new() });
+            let ports = words(&entity["header"]).map(|it| it.as_str().to_owned()).collect();
+            let (name, instances) = (entity["name"].to_owned(), Vec::new());
+            texts.units.push(Unit { name, is_vhdl: true, ports, instances, is_broken: false });
         }
         texts.files.push(Copy { name: sources.alias(index), text });
     }
@@ -54,7 +55,12 @@ pub fn prepare(sources: &Sources) -> Result<Texts> {
             let owner = start.get(1).and_then(|it| {
                 texts.units.iter_mut().find(|unit| unit.name.eq_ignore_ascii_case(it.as_str()))
             });
-            owner.into_iter().for_each(|unit| unit.body += &text[start.get_match().end()..end]);
+            let instances =
+                pattern!(r"(?i)(\w+)\s*(?:\(\s*\w+\s*\))?\s*\b(?:generic|port)\s+map\b")
+                    .captures_iter(&text[start.get_match().end()..end]);
+            if let Some(unit) = owner {
+                unit.instances.extend(instances.map(|it| it[1].to_owned()));
+            }
         }
     }
     Ok(texts)
