@@ -74,7 +74,8 @@ class Mutant:
     @cached_property
     def places(self) -> list[int | str | None]:
         """Its function, its file and its folder."""
-        return [self.function and self.function.number, self.path, str(Path(self.path).parent)]
+        function = self.function.number if self.function else None
+        return [function, self.path, str(Path(self.path).parent)]
 
     def __str__(self) -> str:
         return f"{self.path}:{self.line}: {self.change}"
