@@ -52,6 +52,7 @@ pub(crate) struct Source {
 
 impl Source {
     pub fn read(path: &Path) -> Result<Self> {
+        crate::files::may_read(path)?;
         crate::files::note_input(path);
         let mut bytes = Vec::new();
         File::open(path)
@@ -71,6 +72,17 @@ impl Source {
             return Err(source.error(0..0, "the file is larger than 1 MiB", help).into());
         }
         Ok(source)
+    }
+
+    /// Where it first has bytes that are not text.
+    pub fn undecodable(&self) -> Option<Range<usize>> {
+        self.text.find(UNDECODABLE).map(|at| at..at + UNDECODABLE.len_utf8())
+    }
+
+    /// The text, for a file of which every character is shown to somebody.
+    pub fn all_text(&self) -> Result<&str> {
+        let Some(at) = self.undecodable() else { return Ok(&self.text) };
+        Err(self.error(at, "these bytes are not UTF-8", SAVE_AS_UTF_8).into())
     }
 
     /// The line that holds `offset`, counted from 1.

@@ -15,32 +15,34 @@ if command -v flock >/dev/null; then
 fi
 
 refuse() {
-    echo "error: $1 exists, and Gatecade did not write it; move or delete it" >&2
+    echo "error: $1 exists, and Gatecade did not write it, or it has changed since; move or delete it" >&2
     exit 1
 }
 
 # The tools' files have no header of ours, so the receipt holds their checksums.
+is_listed() {
+    grep -qsFx "$(cksum $1)" $receipt
+}
 [ ! -s $receipt ] || grep -qFx "$title" $receipt || refuse $receipt
 for file in $products; do
     [ ! -L $file ] || refuse $file
-    [ ! -s $file ] || grep -qsFx -e "$(cksum $file)" -e "pending $file" $receipt || refuse $file
+    [ ! -s $file ] || is_listed $file || refuse $file
 done
 rm -f $products
 
-# The receipt lists the files as pending while the tools run, and by checksum afterwards.
-settle() {
-    lines=$(while read -r first rest; do
-        if [ "$first" != pending ]; then
-            echo "$first $rest"
-        elif [ -f "$rest" ]; then
-            cksum "$rest"
-        fi
-    done <$receipt)
-    echo "$lines" >$receipt
+# A source that the tools rewrite stays ours only if nobody else has changed it.
+ours=$products
+for file in $edited; do
+    if is_listed $file; then ours="$ours $file"; fi
+done
+
+record() {
+    for file in $ours; do
+        if [ -f $file ] && ! is_listed $file; then cksum $file >>$receipt; fi
+    done
 }
 [ -s $receipt ] || echo "$title" >$receipt
-printf 'pending %s\n' $products $edited >>$receipt
-trap settle EXIT
+trap record EXIT
 trap 'exit 1' HUP INT TERM
 
 # yosys cannot work in a temporary folder whose name needs quotes.

@@ -19,8 +19,9 @@ report_utilization -file $top.utilization.rpt
 report_timing_summary -file $top.timing.rpt
 
 # Vivado would write a bitstream that misses timing, with only a warning.
-set setup [get_property SLACK [get_timing_paths -setup]]
-set hold [get_property SLACK [get_timing_paths -hold]]
+# A design with no flip-flop has no path, and without -quiet that would be an error.
+set setup [get_property -quiet SLACK [get_timing_paths -setup]]
+set hold [get_property -quiet SLACK [get_timing_paths -hold]]
 foreach slack [concat $setup $hold] {
     if {$slack < 0} {
         error "ERROR: the design misses timing: a slack of $slack ns; see $top.timing.rpt"

@@ -151,7 +151,7 @@ pub(super) struct ProgrammerTable {
     pub tools: Spanned<Vec<Value>>,
     pub loads: Spanned<Vec<Value>>,
     pub openfpgaloader_board: Option<Value>,
-    pub usb_id: Option<Value>,
+    pub usb_id: Option<Spanned<Several>>,
     pub usb_product: Option<Spanned<Several>>,
     pub jtag_position: Option<Value>,
     pub persistent_note: Option<Value>,

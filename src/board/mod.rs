@@ -25,7 +25,7 @@ use crate::source::{Source, stem};
 use crate::{Design, Error, Result};
 
 /// The built-in boards' names and files.
-pub(crate) const BUILT_IN: [(&str, &str); 15] = [
+pub(crate) const BUILT_IN: [(&str, &str); 16] = [
     ("alchitry-cu", include_str!("../../constraints/alchitry-cu.toml")),
     ("alchitry-cu-v2", include_str!("../../constraints/alchitry-cu-v2.toml")),
     ("alchitry-au", include_str!("../../constraints/alchitry-au.toml")),
@@ -40,6 +40,7 @@ pub(crate) const BUILT_IN: [(&str, &str); 15] = [
     ("icestick", include_str!("../../constraints/icestick.toml")),
     ("icebreaker", include_str!("../../constraints/icebreaker.toml")),
     ("ulx3s-85f", include_str!("../../constraints/ulx3s-85f.toml")),
+    ("ulx3s-85f-v3-1", include_str!("../../constraints/ulx3s-85f-v3-1.toml")),
     ("tang-nano-9k", include_str!("../../constraints/tang-nano-9k.toml")),
 ];
 

@@ -113,7 +113,8 @@ pub(crate) struct Programming {
     pub loads: Vec<Load>,
     /// Given whenever openFPGALoader is one of the tools.
     pub openfpgaloader_board: Option<String>,
-    pub usb_id: Option<UsbId>,
+    /// Each id that it may appear under. The first is the one that iceprog is given.
+    pub usb_ids: Vec<UsbId>,
     /// The names that it may have. A `*` at the end stands for any ending.
     pub usb_products: Vec<String>,
     /// The FPGA's place in its JTAG chain, from 1.

@@ -68,12 +68,13 @@ fn programming(source: &Source, table: &ProgrammerTable, fpga: &Fpga) -> Checked
     }
     let loads = [("persistent", Load::Persistent), ("volatile", Load::Volatile)];
     let products = table.usb_product.iter().flat_map(values);
+    let ids = table.usb_id.iter().flat_map(values);
     let position = table.jtag_position.as_ref();
     Ok(Programming {
         tools,
         loads: choose_some(source, &table.loads, "kind of load", &loads)?,
         openfpgaloader_board: loader_board.map(|value| name(source, value)).transpose()?,
-        usb_id: table.usb_id.as_ref().map(|value| usb_id(source, value)).transpose()?,
+        usb_ids: ids.map(|value| usb_id(source, &value)).collect::<Checked<_>>()?,
         usb_products: products
             .map(|it| text(source, &it).map(str::to_owned))
             .collect::<Checked<_>>()?,

@@ -3,9 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::output::{note, quoted, warn};
-use super::own;
+use super::{ambiguity, own};
 use crate::files::Folder;
-use crate::flow::folder;
 use crate::hardware::{Frequency, Variant, VariantError};
 use crate::source::stem;
 use crate::toolchain::{self, BITSTREAMS, Seeding};
@@ -81,6 +80,16 @@ impl DesignFlags {
 
 /// One of the running crate's own designs, or any that the library can load. It prints nothing.
 pub fn design(name: &str, clock: Frequency, options: &LoadOptions) -> crate::Result<Design> {
+    ambiguity::check_design(name)?;
+    design_by_name_first(name, clock, options)
+}
+
+/// The same for a name that the user did not type, which no file of that name can be meant by.
+pub fn design_by_name_first(
+    name: &str,
+    clock: Frequency,
+    options: &LoadOptions,
+) -> crate::Result<Design> {
     match own::find(name)? {
         Some(recipe) => recipe.design_with(clock, options),
         None => Design::load_with(name, clock, options),
@@ -89,6 +98,7 @@ pub fn design(name: &str, clock: Frequency, options: &LoadOptions) -> crate::Res
 
 /// A program, after its warnings and what it prints as it is compiled.
 pub fn program(name: &str) -> anyhow::Result<Program> {
+    ambiguity::check_program(name)?;
     if let Ok(Some(_)) = own::find(name) {
         anyhow::bail!("`{name}` has no CPU and no program\nuse `play` or `sim`");
     }
@@ -165,6 +175,7 @@ impl TargetArgs {
 
 /// A board, with `clock` in place of its own if one is given.
 pub fn board(name: &str, clock: Option<Frequency>) -> crate::Result<Board> {
+    ambiguity::check_board(name)?;
     let board = Board::load(name)?;
     let Some(clock) = clock.filter(|&clock| clock != board.clock()) else { return Ok(board) };
     note(format_args!(
@@ -179,8 +190,7 @@ pub fn warn_of_shortfalls(design: &Design, board: &Board) {
     let shortfalls = board.shortfalls(design);
     shortfalls.iter().for_each(|shortfall| note(format_args!("warning: {shortfall}")));
     // Only of a game that we list do we know what it cannot do without.
-    let is_listed = own::designs().iter().any(|(name, _)| *name == design.name());
-    if is_listed && shortfalls.iter().any(Shortfall::is_essential) {
+    if ambiguity::is_listed(design.name()) && shortfalls.iter().any(Shortfall::is_essential) {
         note(format_args!(
             "warning: `{}` cannot be played on `{}`; `gatecade list` shows where it can",
             design.name(),
@@ -191,7 +201,7 @@ pub fn warn_of_shortfalls(design: &Design, board: &Board) {
 
 /// Locks a folder for the files `TOP.*`, and says so if that means waiting.
 pub fn folder(path: &Path, top: &str) -> crate::Result<Folder> {
-    folder::open(path, top, &mut |waiting| note(waiting))
+    Folder::open(path, top, &mut |waiting| note(waiting))
 }
 
 /// The folder under `build/` for a design and a board, each a name or a path.

@@ -17,8 +17,7 @@ pub fn run(_: Args) -> anyhow::Result<()> {
 
     let boards = board::BUILT_IN.into_iter().map(|(name, _)| Board::load(name));
     let boards = boards.collect::<Result<Vec<_>, _>>()?;
-    let ids: Vec<_> = boards.iter().filter_map(|it| it.programming.as_ref()?.usb_id).collect();
-    let devices = usb::attached(&ids);
+    let devices = usb::attached(&Vec::from_iter(boards.iter().flat_map(usb_ids).copied()));
     print("\nBoards");
     if devices.is_empty() {
         print("  none found; check that yours is on, and that its cable carries data");
@@ -49,7 +48,7 @@ fn describe_device(device: &Device, boards: &[Board], system: &str) -> String {
     let those = |fits: &dyn Fn(&[String]) -> bool| {
         let fits = |board: &&Board| {
             let programming = board.programming.as_ref();
-            programming.is_some_and(|it| it.usb_id == Some(device.id) && fits(&it.usb_products))
+            programming.is_some_and(|it| it.usb_ids.contains(&device.id) && fits(&it.usb_products))
         };
         let options = boards.iter().filter(fits).map(|board| format!("--board {}", board.name()));
         Some(Vec::from_iter(options).join(" or ")).filter(|options| !options.is_empty())
@@ -62,8 +61,14 @@ fn describe_device(device: &Device, boards: &[Board], system: &str) -> String {
     if !device.forbidden {
         return entry("ok", &format!("{device}\n{advice}"));
     }
-    let remedy = usb::access_remedy(device.id, system);
+    // A board can change its id as it starts, and the rule must cover each.
+    let ids = boards.iter().map(usb_ids).find(|ids| ids.contains(&device.id));
+    let remedy = usb::access_remedy(ids.unwrap_or(&[device.id]), system);
     entry("denied", &format!("{device}\n{advice}\nyou may not open it: {remedy}"))
+}
+
+fn usb_ids(board: &Board) -> &[board::UsbId] {
+    board.programming.as_ref().map_or(&[], |it| &it.usb_ids)
 }
 
 fn entry(state: &str, text: &str) -> String {
@@ -74,6 +79,18 @@ fn entry(state: &str, text: &str) -> String {
 mod tests {
     use super::*;
     use crate::flow::usb::tests::device;
+
+    #[test]
+    fn a_de1_soc_is_known_by_either_id_and_its_rule_covers_both() {
+        let boards = board::BUILT_IN.map(|(name, _)| Board::load(name).unwrap());
+        for product in [0x6010, 0x6810] {
+            let id = board::UsbId { vendor: 0x09fb, product };
+            let blaster = Device { id, forbidden: true, ..device("DE-SoC", "", "001/004") };
+            let said = describe_device(&blaster, &boards, "linux");
+            assert!(said.contains("it may suit --board de1-soc"), "{said}");
+            assert_eq!(["=\"6010\"", "=\"6810\""].map(|it| said.matches(it).count()), [2, 2]);
+        }
+    }
 
     #[test]
     fn a_device_gets_its_board_and_if_need_be_the_udev_rule() {

@@ -6,8 +6,7 @@ use clap::ArgGroup;
 
 use super::arguments::{self, default_folder};
 use super::output::{misuse, print};
-use crate::flow::DEFAULT_SEED;
-use crate::flow::folder::write_sources;
+use crate::flow::{DEFAULT_SEED, write_sources};
 use crate::hardware::Frequency;
 use crate::toolchain::BITSTREAMS;
 use crate::verilog;

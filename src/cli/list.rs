@@ -24,7 +24,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     // What a design needs does not depend on its clock. One that has an error suits no board.
     let clock = Frequency::from_hertz(12_000_000)?;
     let needs = |(name, _)| {
-        let design = arguments::design(name, clock, &LoadOptions::default()).ok()?;
+        let design = arguments::design_by_name_first(name, clock, &LoadOptions::default()).ok()?;
         Some((name, design.needs(), design))
     };
     let designs = Vec::from_iter(own::designs().into_iter().filter_map(needs));

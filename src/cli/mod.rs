@@ -1,5 +1,6 @@
 //! The command line, which [`main_with`] gives to any crate for its own designs.
 
+mod ambiguity;
 mod arguments;
 mod build;
 mod check;

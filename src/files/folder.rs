@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::lock::Lock;
 use super::receipt::Receipt;
-use super::{Kind, foreign, inputs};
+use super::seal::{Comment, Seal};
+use super::{Checksum, Kind, foreign, inputs};
 use crate::{Error, Result};
 
 /// The files named `TOP.*` in a folder, which is locked until this is dropped.
@@ -15,15 +16,15 @@ pub struct Folder {
     path: PathBuf,
     top: String,
     receipt: Receipt,
-    _lock: Lock,
+    lock: Lock,
 }
 
 impl Folder {
     /// Creates the folder if need be. If another writer has it, tells `progress` and waits.
     pub fn open(path: &Path, top: &str, progress: &mut dyn FnMut(&str)) -> Result<Self> {
-        let _lock = Lock::take(path, progress)?;
+        let lock = Lock::on_folder(path, progress)?;
         let receipt = Receipt::at(path.join(format!("{top}.receipt")));
-        Ok(Self { path: path.to_owned(), top: top.to_owned(), receipt, _lock })
+        Ok(Self { path: path.to_owned(), top: top.to_owned(), receipt, lock })
     }
 
     pub fn path(&self) -> &Path {
@@ -48,7 +49,7 @@ impl Folder {
             if !is_product {
                 super::check(&path, &Kind::GENERATED)?;
             }
-            if !(path.is_file() && fs::read(&path).is_ok_and(|old| old == text.as_bytes())) {
+            if !(path.is_file() && fs::read(&path).is_ok_and(|old| old == sealed(text))) {
                 changed.push((*extension, text));
             }
         }
@@ -58,7 +59,8 @@ impl Folder {
         for (extension, text) in changed {
             let path = self.file(extension);
             self.discard(&[extension])?;
-            super::write(&path, &Kind::GENERATED, text)?;
+            let checksum = Checksum::Seal(Comment::as_in(text));
+            super::write(&path, &Kind { checksum, ..Kind::GENERATED }, text)?;
             #[cfg(unix)]
             if extension == "sh" && path.is_file() {
                 use std::os::unix::fs::PermissionsExt;
@@ -108,7 +110,7 @@ impl Folder {
         self.check(&products)?;
         self.discard(&products)?;
         let files = self.files(&[&products, edited].concat());
-        self.receipt.expect(&files)?;
+        let _recorder = self.receipt.record_if_killed(&files, &self.lock)?;
         let log = self.file(log);
         let opened = File::create(&log).map_err(Error::file("write", &log));
         let result = opened.and_then(|file| tool(file, log));
@@ -116,15 +118,20 @@ impl Folder {
         result.and_then(|value| recorded.map(|()| value))
     }
 
-    /// Takes the products for ours, in a folder from before there were receipts. The caller
-    /// must have other evidence for that.
-    pub fn adopt(&self, products: &[&str]) -> Result<()> {
-        let mut files = self.files(products);
-        files.retain(|file| file.is_file());
-        if self.receipt.exists() { Ok(()) } else { self.receipt.record(&files) }
+    /// Lists generated files in the receipt, so that `TOP.sh` can tell whether they are still
+    /// ours before it lets a tool rewrite them.
+    pub fn record(&self, generated: &[&str]) -> Result<()> {
+        self.receipt.record(&self.files(generated))
     }
 
     fn owns(&self, path: &Path) -> Result<bool> {
         Ok(self.receipt.lists(path)? && inputs::refuse(path).is_ok())
     }
+}
+
+/// A generated text as it stands in its file.
+fn sealed(text: &str) -> Vec<u8> {
+    let mut seal = Seal::new();
+    seal.add(text.as_bytes());
+    [text, &seal.ending(Comment::as_in(text))].concat().into_bytes()
 }

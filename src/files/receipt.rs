@@ -1,18 +1,19 @@
-//! The list of what tools wrote for us, which stands in for the header that those files lack.
+//! The checksums of files that cannot hold a seal: what tools wrote for us, and CSV tables.
 //!
-//! A line is what POSIX `cksum NAME` prints, so that `TOP.sh` can keep the same list. While a
-//! tool runs, its files are listed as `pending NAME`, so that a killed build can be run again.
+//! A line is what POSIX `cksum NAME` prints, so that `TOP.sh` can keep the same list.
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
 
 use crc::{CRC_32_CKSUM, Crc};
 
-use super::Kind;
+use super::lock::Lock;
+use super::{Checksum, Kind};
 use crate::{Error, Result};
 
 const HEADER: &str = "# Written for Gatecade, which may replace these files.";
-const KIND: Kind = Kind { noun: "a receipt", headers: &[HEADER] };
+const KIND: Kind = Kind { noun: "a receipt", header: HEADER, checksum: Checksum::None };
 
 pub struct Receipt {
     path: PathBuf,
@@ -24,33 +25,60 @@ impl Receipt {
         Self { path }
     }
 
-    pub fn exists(&self) -> bool {
-        self.path.exists()
+    /// The hidden receipt for just one file, and that file's path with every link followed.
+    pub fn beside(file: &Path) -> Result<(Self, PathBuf)> {
+        let file = file.canonicalize().map_err(Error::file("read", file))?;
+        Ok((Self::at(file.with_file_name(format!(".{}.receipt", name(&file)))), file))
     }
 
     pub fn check(&self) -> Result<()> {
         super::check(&self.path, &KIND)
     }
 
-    /// Whether `file` is still as a tool of ours left it.
+    /// Whether `file` is still as we left it.
     pub fn lists(&self, file: &Path) -> Result<bool> {
-        let lines = self.lines_about(file, true)?;
-        if lines.is_empty() || !is_plain(file) {
+        if !is_plain(file) || self.lines_about(file, true)?.is_empty() {
             return Ok(false);
         }
-        Ok(lines.contains(&pending(file)) || lines.contains(&checksum(file)?))
+        self.lists_contents(file, &read(file)?)
     }
 
-    /// Notes that a tool is about to write `files`.
-    pub fn expect(&self, files: &[PathBuf]) -> Result<()> {
-        files.iter().try_for_each(|file| self.set(file, Some(pending(file))))
+    /// The same, given what it holds.
+    pub fn lists_contents(&self, file: &Path, contents: &[u8]) -> Result<bool> {
+        Ok(self.lines_about(file, true)?.contains(&cksum(file, contents)))
     }
 
     /// Notes `files` as they are now, and forgets those that are not there.
     pub fn record(&self, files: &[PathBuf]) -> Result<()> {
-        let record =
-            |file: &PathBuf| self.set(file, is_plain(file).then(|| checksum(file)).transpose()?);
-        files.iter().try_for_each(record)
+        files.iter().try_for_each(|file| match is_plain(file) {
+            true => self.record_contents(file, &read(file)?),
+            false => self.set(file, None),
+        })
+    }
+
+    /// Notes one file, given what it holds.
+    pub fn record_contents(&self, file: &Path, contents: &[u8]) -> Result<()> {
+        self.set(file, Some(cksum(file, contents)))
+    }
+
+    /// Has `files` recorded if this process is killed before the result is dropped, on Unix.
+    pub fn record_if_killed(&self, files: &[PathBuf], lock: &Lock) -> Result<Option<Recorder>> {
+        if !cfg!(unix) {
+            return Ok(None);
+        }
+        self.record(files)?;
+        let script = r#"read -r line || command -p cksum "$@" >>"$0""#;
+        let mut shell = Command::new("/bin/sh");
+        shell.args(["-c", script]).arg(name(&self.path)).args(files.iter().map(|it| name(it)));
+        shell.current_dir(self.path.with_file_name(".")).env_clear();
+        // In a group of its own, it is out of the reach of Ctrl-C.
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut shell, 0);
+        // It holds the folder's lock too, so that the next run finds the receipt complete.
+        let started = lock.share().and_then(|lock| {
+            shell.stdin(Stdio::piped()).stdout(lock).stderr(Stdio::null()).spawn()
+        });
+        Ok(Some(Recorder(started.map_err(Error::file("run", Path::new("/bin/sh")))?)))
     }
 
     fn set(&self, file: &Path, line: Option<String>) -> Result<()> {
@@ -64,10 +92,21 @@ impl Receipt {
         if !self.path.is_file() {
             return Ok(Vec::new());
         }
-        let bytes = fs::read(&self.path).map_err(Error::file("read", &self.path))?;
+        let bytes = read(&self.path)?;
         let (text, ending) = (String::from_utf8_lossy(&bytes), format!(" {}", name(file)));
         let lines = text.strip_prefix(HEADER).unwrap_or_default().lines().skip(1);
         Ok(lines.filter(|line| line.ends_with(&ending) == wanted).map(str::to_owned).collect())
+    }
+}
+
+/// A shell that waits on a pipe from us. If we die the pipe closes, and it adds to the receipt.
+pub struct Recorder(Child);
+
+impl Drop for Recorder {
+    fn drop(&mut self) {
+        // If these fail, it has gone already.
+        let _ = self.0.kill();
+        let _ = self.0.wait();
     }
 }
 
@@ -80,34 +119,16 @@ fn name(file: &Path) -> String {
     file.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-fn pending(file: &Path) -> String {
-    format!("pending {}", name(file))
+fn read(file: &Path) -> Result<Vec<u8>> {
+    fs::read(file).map_err(Error::file("read", file))
 }
 
-fn checksum(file: &Path) -> Result<String> {
+fn cksum(file: &Path, contents: &[u8]) -> String {
     static CKSUM: Crc<u32> = Crc::<u32>::new(&CRC_32_CKSUM);
-    let mut bytes = fs::read(file).map_err(Error::file("read", file))?;
-    let length = bytes.len();
+    let (mut digest, length) = (CKSUM.digest(), contents.len());
+    digest.update(contents);
     // `cksum` goes on over the length, in as few bytes as will hold it.
     let used = (usize::BITS - length.leading_zeros()).div_ceil(8) as usize;
-    bytes.extend(&length.to_le_bytes()[..used]);
-    Ok(format!("{} {length} {}", CKSUM.checksum(&bytes), name(file)))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn what_a_killed_tool_has_left_is_ours_and_a_strangers_receipt_is_not() {
-        let folder = tempfile::tempdir().unwrap();
-        let [path, product] = ["top.receipt", "top.bin"].map(|name| folder.path().join(name));
-        let receipt = Receipt::at(path.clone());
-        fs::write(&product, "half a bitstream").unwrap();
-        assert!(!receipt.lists(&product).unwrap());
-        receipt.expect(std::slice::from_ref(&product)).unwrap();
-        assert!(receipt.lists(&product).unwrap() && receipt.check().is_ok());
-        fs::write(path, "two boards, paid").unwrap();
-        assert!(receipt.check().is_err());
-    }
+    digest.update(&length.to_le_bytes()[..used]);
+    format!("{} {length} {}", digest.finalize(), name(file))
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::DEFAULT_SEED;
-use super::folder::{self, log_of, write_sources};
+use super::sources::{log_of, write_sources};
 use crate::board::Load;
 use crate::files::Folder;
 use crate::toolchain::{self, BITSTREAMS, Figures, Flaw, Seeding, Shortage, Step, Toolchain};
@@ -43,7 +43,7 @@ pub fn build(
     seed: u32,
     mut progress: impl FnMut(&str),
 ) -> Result<Report> {
-    let folder = folder::open(folder, design.top(), &mut progress)?;
+    let folder = Folder::open(folder, design.top(), &mut progress)?;
     build_in(&folder, design, board, Some(seed), &mut progress)
 }
 

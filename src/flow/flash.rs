@@ -3,18 +3,26 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::DEFAULT_SEED;
 use super::build::{build_in, find_programs};
-use super::folder::{self, log_of, write_sources};
 use super::programmer::{Job, Target, tool};
+use super::sources::{log_of, write_sources};
 use super::usb::{self, Device};
+use super::{DEFAULT_SEED, idcode};
 use crate::board::{Load, Programmer, Programming};
+use crate::files::Folder;
 use crate::toolchain::{self, Toolchain, shell_words};
 use crate::tools::{Transcript, setting};
 use crate::{Board, Design, Error, Result};
 
 /// Far longer than any flash takes to write. A programmer can loop for ever on a bad connection.
 const TIME_LIMIT: Duration = Duration::from_secs(15 * 60);
+
+const UNLISTED: &str = "no board was found on the USB, so none was checked to be the right one
+check that it is on, and that its cable carries data
+if it is attached but cannot be listed, and you are sure of --board, pass --force";
+
+const NO_IDCODE: &str = "the bitstream does not name its part, so the board cannot be checked
+leave out --volatile, or any encryption in the board's [settings]";
 
 /// The choices of [`flash`]. Start from the default, and set fields.
 #[derive(Clone, Debug, Default)]
@@ -28,7 +36,7 @@ pub struct FlashOptions {
     pub programmer: Option<String>,
     /// One of several boards: its serial or USB address, or for Quartus its cable's name.
     pub device: Option<String>,
-    /// Accepts a board whose USB product name is not the expected one.
+    /// Accepts a board whose USB product name is not the expected one, or that is not listed.
     pub force: bool,
     /// Only works out the command. It needs no programmer, and builds only if it has the tools.
     pub dry_run: bool,
@@ -61,7 +69,7 @@ pub fn flash(
     let job = plan(board, &*toolchain, options)?;
     let tool = tool(job.programmer);
     let seed = options.seed.unwrap_or(DEFAULT_SEED);
-    let folder = folder::open(folder, design.top(), &mut progress)?;
+    let folder = Folder::open(folder, design.top(), &mut progress)?;
     if options.dry_run && find_programs(&toolchain.steps(seed)).is_err() {
         progress("the build tools are missing, so there is no bitstream; see `gatecade doctor`");
         write_sources(&folder, design, board, seed)?;
@@ -71,7 +79,7 @@ pub fn flash(
 
     let extension = toolchain.bitstream(job.load);
     let bitstream = folder.file(extension);
-    let devices = usb::attached(job.programming.usb_id.as_slice());
+    let devices = usb::attached(job.programming.usb_ids.as_slice());
     let (target, seen) = aim(&job, &devices, options)?;
     // The dot keeps a folder's name from being read as an option.
     let arguments = job.arguments(&target, &Path::new(".").join(&bitstream).to_string_lossy())?;
@@ -80,20 +88,63 @@ pub fn flash(
         progress(&format!("note: {note}"));
     }
     if !options.dry_run {
-        let call = tool.call().map_err(|error| offer(&error.to_string(), &bitstream))?;
+        let refuse = |message: &str| offer(message, &bitstream);
+        tool.find().map_err(|error| refuse(&error.to_string()))?;
+        if seen.is_none() && !job.programming.usb_products.is_empty() && !options.force {
+            return Err(refuse(UNLISTED));
+        }
+        let run = |arguments: Vec<String>, progress: &mut dyn FnMut(&str)| {
+            let call = tool.call()?.arguments(arguments);
+            let call = call.in_folder(folder.path()).time_limit(TIME_LIMIT);
+            folder.produce(&log_of(tool), &[], &[], |file, path| {
+                call.log_to(file, path).run_showing(progress)
+            })
+        };
+        let fail = |problem: String, said: &Transcript| {
+            refuse(&said.explain(&format!("{problem}\n`{}` said:{}", tool.name, said.tail())))
+        };
+        if let Some(marker) = job.loading.idcode_follows {
+            let bits = std::fs::read(&bitstream).map_err(Error::file("read", &bitstream))?;
+            let wanted = idcode::in_bitstream(&bits, marker).ok_or_else(|| refuse(NO_IDCODE))?;
+            let said = run(job.detection(&target)?, &mut |_| {})?;
+            if let Some(problem) = wrong_part(&job, wanted, &said, seen) {
+                return Err(fail(problem, &said));
+            }
+        }
         progress(&command);
         // From within the folder, since quartus_pgm splits its file's path at `;` and `@`.
         let arguments = job.arguments(&target, &format!("{}.{extension}", design.top()))?;
-        let call = call.arguments(arguments).in_folder(folder.path()).time_limit(TIME_LIMIT);
-        let said = folder.produce(&log_of(tool), &[], &[], |file, path| {
-            call.log_to(file, path).run_showing(&mut progress)
-        })?;
+        let said = run(arguments, &mut progress)?;
         if let Some(problem) = problem(&job, &said, seen) {
-            let message = format!("{problem}\n`{}` said:{}", tool.name, said.tail());
-            return Err(offer(&said.explain(&message), &bitstream));
+            return Err(fail(problem, &said));
         }
     }
     Ok(Flashed { bitstream, load: job.load, command })
+}
+
+/// What is wrong, unless the programmer has found the part with the IDCODE `wanted`.
+fn wrong_part(
+    job: &Job<'_>,
+    wanted: u32,
+    said: &Transcript,
+    seen: Option<&Device>,
+) -> Option<String> {
+    let output = Vec::from_iter(said.lines()).join("\n");
+    let found = idcode::detected(&output);
+    let is_there = match job.programming.jtag_position {
+        Some(position) => found.get(usize::from(position) - 1) == Some(&wanted),
+        None => found.contains(&wanted),
+    };
+    if found.is_empty() {
+        let meaning = job.diagnose(&output, seen, std::env::consts::OS);
+        return Some(meaning.unwrap_or_else(|| said.failure("identify the FPGA")));
+    }
+    (!is_there).then(|| {
+        format!(
+            "the attached FPGA is not the part that the bitstream is for, whose IDCODE is \
+             {wanted:#x}\ncheck --board, and the `device` in its file"
+        )
+    })
 }
 
 /// What went wrong, unless the programmer gave evidence of success. `seen` is the listed board.
@@ -203,7 +254,7 @@ mod tests {
     fn no_built_in_board_takes_another_with_the_same_usb_id() {
         let boards = crate::board::BUILT_IN.map(|(name, _)| Board::load(name).unwrap());
         let programming = boards.iter().map(|it| (it.name(), it.programming.as_ref().unwrap()));
-        let sharing = Vec::from_iter(programming.filter(|(_, it)| it.usb_id == Some(FTDI)));
+        let sharing = Vec::from_iter(programming.filter(|(_, it)| it.usb_ids == [FTDI]));
         assert_eq!(sharing.len(), 9);
         // Their USB names are the same, but so unlike are their FPGAs that neither would start.
         let namesakes = [["basys3", "nexys-a7"], ["icestick", "icebreaker"]];

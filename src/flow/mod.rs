@@ -13,9 +13,10 @@
 
 mod build;
 mod flash;
-pub(crate) mod folder;
+mod idcode;
 mod programmer;
 pub(crate) mod setup;
+mod sources;
 pub(crate) mod usb;
 mod verdict;
 
@@ -24,8 +25,10 @@ use std::path::{Path, PathBuf};
 pub(crate) use build::build_in;
 pub use build::{Report, build};
 pub use flash::{FlashOptions, Flashed, flash};
+pub(crate) use sources::write_sources;
 
 pub use crate::board::Load;
+use crate::files::Folder;
 use crate::{Board, Design, Result};
 
 /// The placer's first seed, unless another is asked for.
@@ -34,9 +37,9 @@ pub const DEFAULT_SEED: u32 = 1;
 /// Writes the Verilog, the constraints and a script that builds them without Gatecade.
 ///
 /// It needs no FPGA tools, and returns the files' paths. Every file's name begins
-/// with [`Design::top`]. A file of such a name that Gatecade did not write is an error.
-/// If another run is writing in `folder`, this waits for it.
+/// with [`Design::top`]. A file of such a name that Gatecade did not write, or that has changed
+/// since, is an error. If another run is writing in `folder`, this waits for it.
 pub fn generate(design: &Design, board: &Board, folder: &Path) -> Result<Vec<PathBuf>> {
-    let folder = folder::open(folder, design.top(), &mut |_| {})?;
-    folder::write_sources(&folder, design, board, DEFAULT_SEED)
+    let folder = Folder::open(folder, design.top(), &mut |_| {})?;
+    write_sources(&folder, design, board, DEFAULT_SEED)
 }

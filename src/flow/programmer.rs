@@ -64,44 +64,62 @@ pub(super) fn tool(programmer: Programmer) -> Tool {
 }
 
 impl Job<'_> {
-    pub fn usb_id(&self) -> UsbId {
-        self.programming.usb_id.unwrap_or(FTDI)
+    /// Never empty.
+    pub fn usb_ids(&self) -> &[UsbId] {
+        if self.programming.usb_ids.is_empty() { &[FTDI] } else { &self.programming.usb_ids }
+    }
+
+    /// openFPGALoader's arguments for listing the chips on the JTAG chain.
+    pub fn detection(&self, target: &Target) -> Result<Vec<String>> {
+        let mut words = self.loader_cable(target)?;
+        words.push("--detect".to_owned());
+        Ok(words)
+    }
+
+    /// The arguments by which openFPGALoader finds the board.
+    fn loader_cable(&self, target: &Target) -> Result<Vec<String>> {
+        let board = self.programming.openfpgaloader_board.clone().unwrap_or_default();
+        let mut words = vec!["-b".to_owned(), board];
+        // Over SPI, as on the iCE40, it can ignore the serial and take the first board.
+        let over_spi = self.loading.route == Route::Spi;
+        match (target, target.serial().filter(|_| !over_spi), target.numbers()) {
+            (Target::Any, ..) => {}
+            (_, Some(serial), _) => words.extend(["--ftdi-serial".into(), serial.into()]),
+            // It would read a leading zero as the mark of an octal number.
+            (.., Some((bus, at))) => words.extend(["--busdev-num".into(), format!("{bus}:{at}")]),
+            _ if over_spi => return self.cannot_pick("use iceprog, or attach only this board"),
+            _ => return self.cannot_pick("attach only this board"),
+        }
+        Ok(words)
+    }
+
+    fn cannot_pick(&self, remedy: &str) -> Result<Vec<String>> {
+        let name = tool(self.programmer).name;
+        Err(Error::Request(format!("`{name}` cannot tell this board from others\n{remedy}")))
     }
 
     /// The programmer's arguments for loading `file`.
     pub fn arguments(&self, target: &Target, file: &str) -> Result<Vec<String>> {
         let persistent = self.load == Load::Persistent;
-        let cannot_pick = |remedy| {
-            let name = tool(self.programmer).name;
-            Err(Error::Request(format!("`{name}` cannot tell this board from others\n{remedy}")))
-        };
         let mut words: Vec<String> = Vec::new();
         let mut add = |more: &[&str]| words.extend(more.iter().map(|&word| word.to_owned()));
         match self.programmer {
             Programmer::Iceprog => {
-                let id = format!("{:#06x}:{:#06x}", self.usb_id().vendor, self.usb_id().product);
+                let UsbId { vendor, product } = self.usb_ids()[0];
+                let id = format!("{vendor:#06x}:{product:#06x}");
                 match (target, target.serial(), target.numbers()) {
-                    (Target::Any, ..) if self.programming.usb_id.is_none() => {}
+                    (Target::Any, ..) if self.programming.usb_ids.is_empty() => {}
                     (Target::Any, ..) => add(&["-d", &format!("i:{id}")]),
                     (_, Some(serial), _) => add(&["-d", &format!("s:{id}:{serial}")]),
                     (.., Some((bus, at))) => add(&["-d", &format!("d:{bus:03}/{at:03}")]),
-                    _ => return cannot_pick("attach only this board"),
+                    _ => return self.cannot_pick("attach only this board"),
                 }
                 add(if persistent { &[] } else { &["-S"] });
                 add(&[file]);
             }
             Programmer::OpenFpgaLoader => {
-                add(&["-b", self.programming.openfpgaloader_board.as_deref().unwrap_or_default()]);
-                // Over SPI, as on the iCE40, it can ignore the serial and take the first board.
-                let over_spi = self.loading.route == Route::Spi;
-                match (target, target.serial().filter(|_| !over_spi), target.numbers()) {
-                    (Target::Any, ..) => {}
-                    (_, Some(serial), _) => add(&["--ftdi-serial", serial]),
-                    // It would read a leading zero as the mark of an octal number.
-                    (.., Some((bus, at))) => add(&["--busdev-num", &format!("{bus}:{at}")]),
-                    _ if over_spi => return cannot_pick("use iceprog, or attach only this board"),
-                    _ => return cannot_pick("attach only this board"),
-                }
+                let cable = self.loader_cable(target)?;
+                add(&Vec::from_iter(cable.iter().map(String::as_str)));
                 if let Some(position) = self.programming.jtag_position {
                     add(&["--index-chain", &(position - 1).to_string()]);
                 }
@@ -113,7 +131,7 @@ impl Job<'_> {
                     Target::Any => {}
                     Target::Named(cable) => add(&["-c", cable]),
                     Target::Listed { .. } => {
-                        return cannot_pick("give --device a cable from `quartus_pgm --list`");
+                        return self.cannot_pick("give --device a cable from `quartus_pgm --list`");
                     }
                 }
                 let (mode, position) = match (self.loading.route, self.programming.jtag_position) {

@@ -13,9 +13,8 @@ pub(crate) fn install(wanted: &[Kit], mut progress: impl FnMut(&str)) -> Result<
     let folder = &environment.folder;
     // The log lies beside the environment, which is emptied first.
     let cache = Folder::open(folder.parent().unwrap_or(folder), Environment::NAME, &mut progress)?;
-    if environment.is_ours() {
-        cache.adopt(&["log"])?;
-    } else if fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_some()) {
+    let is_in_use = fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_some());
+    if is_in_use && !environment.is_ours() {
         return Err(files::foreign(folder, ""));
     }
 

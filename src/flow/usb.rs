@@ -69,7 +69,7 @@ fn address(bus: &str, device: u8, system: &str) -> String {
 /// The device that `wanted` names by serial or address, or else the only one, or else the
 /// only one with one of the right `products`.
 ///
-/// With none listed, the programmer gets its chance: it may see what we cannot.
+/// With none listed there is no choice, and no error.
 pub(super) fn choose<'a>(
     devices: &'a [Device],
     wanted: Option<&str>,
@@ -106,20 +106,25 @@ pub(super) fn check_product(device: &Device, products: &[String]) -> Result<()> 
     )))
 }
 
-/// How to be allowed to open a device. `system` is as in [`std::env::consts::OS`].
-pub(crate) fn access_remedy(id: UsbId, system: &str) -> String {
+/// How to be allowed to open a board that has these `ids`, of which there is at least one.
+/// `system` is as in [`std::env::consts::OS`].
+pub(crate) fn access_remedy(ids: &[UsbId], system: &str) -> String {
+    let id = ids[0];
     match system {
         "linux" => {
-            let UsbId { vendor, product } = id;
-            let device = format!(
-                r#"SUBSYSTEM=="usb", ATTR{{idVendor}}=="{vendor:04x}", ATTR{{idProduct}}=="{product:04x}""#
-            );
-            // Two lines, since systemd drops a whole line that names a group that is missing.
+            let rule = |UsbId { vendor, product }: &UsbId| {
+                let device = format!(
+                    r#"SUBSYSTEM=="usb", ATTR{{idVendor}}=="{vendor:04x}", ATTR{{idProduct}}=="{product:04x}""#
+                );
+                // Two lines, since systemd drops a whole line that names a group that is missing.
+                format!(
+                    "    {device}, TAG+=\"uaccess\"\n    {device}, MODE=\"0660\", GROUP=\"plugdev\"\n"
+                )
+            };
             format!(
-                "put this udev rule in /etc/udev/rules.d/70-gatecade.rules:\n    \
-                 {device}, TAG+=\"uaccess\"\n    \
-                 {device}, MODE=\"0660\", GROUP=\"plugdev\"\n\
-                 then run `sudo udevadm control --reload`, and plug the board in again"
+                "put this udev rule in /etc/udev/rules.d/70-gatecade.rules:\n{}\
+                 then run `sudo udevadm control --reload`, and plug the board in again",
+                String::from_iter(ids.iter().map(rule))
             )
         }
         "windows" => format!(
@@ -192,12 +197,12 @@ pub(crate) mod tests {
     #[test]
     fn each_system_gets_its_own_remedy() {
         let rule = r#"ATTR{idVendor}=="0403", ATTR{idProduct}=="6010""#;
-        let linux = access_remedy(FTDI, "linux");
+        let linux = access_remedy(&[FTDI], "linux");
         let rules = linux.lines().filter(|line| line.contains(rule));
         let grants = rules.map(|line| (line.contains("uaccess"), line.contains("plugdev")));
         assert_eq!(Vec::from_iter(grants), [(true, false), (false, true)]);
-        let windows = access_remedy(FTDI, "windows");
+        let windows = access_remedy(&[FTDI], "windows");
         assert!(windows.contains("Zadig") && windows.contains("hide the board from Vivado"));
-        assert!(access_remedy(FTDI, "macos").contains("other program"));
+        assert!(access_remedy(&[FTDI], "macos").contains("other program"));
     }
 }

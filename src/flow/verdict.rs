@@ -6,6 +6,11 @@ use regex::Regex;
 use super::programmer::Job;
 use super::usb::{Device, access_remedy};
 use crate::board::{Load, Programmer};
+use crate::toolchain::Route;
+
+/// openFPGALoader's words as it waits for an iCE40 to start. They end in ` DONE` or ` FAIL` before
+/// its version 1.0, and since then in a line of `Done` or `Fail`.
+const ICE40_START: &str = "Wait for CDONE";
 
 impl Job<'_> {
     /// Whether `output` holds the programmer's own word that the whole bitstream is there.
@@ -13,10 +18,18 @@ impl Job<'_> {
         let evidence = match (self.programmer, self.load) {
             (Programmer::Iceprog, Load::Persistent) => r"VERIFY OK(?s:.*)cdone: ",
             (Programmer::Iceprog, Load::Volatile) => r"programming\.\.(?s:.*)cdone: ",
-            (Programmer::OpenFpgaLoader, _) => self.loading.loader_evidence,
+            (Programmer::OpenFpgaLoader, _) => return self.loader_has_loaded(output),
             (Programmer::QuartusPgm, _) => r"Successfully performed operation",
         };
-        matches(evidence, output) && !matches("Verification failed|was unsuccessful", output)
+        matches(evidence, output) && !output.contains("was unsuccessful")
+    }
+
+    fn loader_has_loaded(&self, output: &str) -> bool {
+        // The `Done` of a chip that has started says nothing of the reading back before it.
+        let (loading, start) = output.rsplit_once(ICE40_START).unwrap_or((output, ""));
+        matches(self.loading.loader_evidence, loading)
+            && !matches("Verification failed|Failed to read flash", loading)
+            && (self.loading.route != Route::Spi || matches(r"(?i)^:?\s*(done|fail)", start))
     }
 
     /// Whether `output` says that the FPGA's "done" pin stayed low.
@@ -27,7 +40,8 @@ impl Job<'_> {
                 output.rsplit_once("cdone: ").is_some_and(|(_, level)| level.starts_with("low"))
             }
             (Programmer::OpenFpgaLoader, _) => {
-                matches(r"(Wait for CDONE|Refresh:)\s*FAIL|(?m)^ir: .* done 0$", output)
+                let failure = format!(r"({ICE40_START}|Refresh):?\s*(?i:fail)|(?m)^ir: .* done 0$");
+                matches(&failure, output)
             }
             (Programmer::QuartusPgm, _) => false,
         }
@@ -36,7 +50,7 @@ impl Job<'_> {
     /// What a failed programmer's `output` means, and the remedy. `seen` is the listed board.
     pub fn diagnose(&self, output: &str, seen: Option<&Device>, system: &str) -> Option<String> {
         let says = |texts: &[&str]| texts.iter().any(|text| output.contains(text));
-        let access = access_remedy(self.usb_id(), system);
+        let access = access_remedy(self.usb_ids(), system);
         let plug_in = "check that it is on, and that its cable carries data";
         // These two give the same words for a board that they may not open.
         let not_found = says(&["Can't find iCE FTDI USB device", "cable not detected"]);

@@ -94,9 +94,7 @@ impl Sources {
             let path = entry.path();
             if entry.file_type().is_ok_and(|it| it.is_dir()) && depth < DEEPEST_FOLDER {
                 self.walk(&path, depth + 1)?;
-            } else if language(&path).is_some()
-                && path.is_file()
-                && !Kind::GENERATED.marks(&path)?
+            } else if language(&path).is_some() && path.is_file() && !Kind::GENERATED.is_ours(&path)
             {
                 self.add(&path)?;
             }

@@ -1,6 +1,5 @@
 //! Streams a design's signals to a VCD file.
 
-use std::fs::File;
 use std::io::{self, BufWriter};
 use std::path::{Path, PathBuf};
 
@@ -9,13 +8,13 @@ use vcd::{IdCode, ReferenceIndex, TimescaleUnit, VarType, Writer};
 use super::traces::{self, Look, Trace};
 use crate::engine::Simulator;
 use crate::engine::values::bits_of;
-use crate::files::{self, Kind};
+use crate::files::{self, Kind, Output};
 use crate::{Design, Error, Result};
 
 pub struct Waveform {
     path: PathBuf,
     design: Design,
-    writer: Writer<BufWriter<File>>,
+    writer: Writer<BufWriter<Output>>,
     clock: IdCode,
     signals: Vec<usize>,
     /// Each trace that has a value of its own, with its code and the text last written for it.
@@ -103,7 +102,7 @@ impl Waveform {
 type Declared = (IdCode, Vec<(Trace, IdCode, String)>);
 
 fn declare(
-    writer: &mut Writer<BufWriter<File>>,
+    writer: &mut Writer<BufWriter<Output>>,
     top: &str,
     traces: Vec<Trace>,
 ) -> io::Result<Declared> {

@@ -121,6 +121,9 @@ pub struct Loading {
     pub route: Route,
     /// A pattern for openFPGALoader's word that the whole bitstream is there.
     pub loader_evidence: &'static str,
+    /// Set where openFPGALoader may report success for another part: the bytes in the bitstream
+    /// that come just before the IDCODE of the part that it is for.
+    pub idcode_follows: Option<[u8; 4]>,
 }
 
 /// The wires that a bitstream takes.
@@ -140,7 +143,7 @@ impl Loading {
             Load::Persistent => r"Verifying write(?s:.*)\bDone\b",
             Load::Volatile => r"[SC]RAM(?s:.*)\bDone\b",
         };
-        Self { route, loader_evidence }
+        Self { route, loader_evidence, idcode_follows: None }
     }
 }
 

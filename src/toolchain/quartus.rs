@@ -74,6 +74,8 @@ fn qsf(Target { board, top }: Target<'_>) -> Vec<String> {
         ("DEVICE", &board.fpga.device),
         ("TOP_LEVEL_ENTITY", top),
         ("VERILOG_FILE", &verilog),
+        // The other tools define it by themselves.
+        ("VERILOG_MACRO", "SYNTHESIS=1"),
         ("SDC_FILE", &sdc),
         // Some families would otherwise ground them, against the board's other chips.
         ("RESERVE_ALL_UNUSED_PINS", "AS INPUT TRI-STATED"),

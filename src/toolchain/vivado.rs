@@ -9,6 +9,9 @@ use crate::files::Folder;
 use crate::tools::{Tool, Transcript};
 use crate::{Board, Result};
 
+/// The header of the configuration packet that writes one word to the IDCODE register.
+const WRITE_IDCODE: [u8; 4] = [0x30, 0x01, 0x80, 0x01];
+
 pub(super) struct Vivado<'a>(pub Target<'a>);
 
 impl Toolchain for Vivado<'_> {
@@ -32,7 +35,10 @@ impl Toolchain for Vivado<'_> {
     }
 
     fn loading(&self, load: Load) -> Loading {
-        Loading::usual(Route::Jtag, load)
+        // A wrong part cannot reach the flash, but before its version 0.13 the loader does not
+        // notice that one has refused a volatile load.
+        let idcode_follows = (load == Load::Volatile).then_some(WRITE_IDCODE);
+        Loading { idcode_follows, ..Loading::usual(Route::Jtag, load) }
     }
 
     fn seeding(&self) -> Seeding {

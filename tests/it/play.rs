@@ -182,7 +182,10 @@ fn crack_the_code_is_won_from_the_screen_alone_and_replays() {
     terminal.strike("q");
     assert!(terminal.end().success());
     assert!(terminal.text().contains("gatecade sim crack-the-code --script '"));
-    assert!(replay("crack-the-code", &script, "compiled").ends_with("expect leds F0\n"));
+    assert!(
+        replay("crack-the-code", &script, "compiled")
+            .contains("expect leds F0\n# Gatecade's checksum")
+    );
 }
 
 #[test]

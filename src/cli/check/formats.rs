@@ -7,17 +7,18 @@ use quick_xml::events::BytesText;
 use regex::Regex;
 
 use super::{Row, lines, one_line};
-use crate::files::Kind;
+use crate::files::{Checksum, Comment, Kind};
 use crate::referee::Verdict;
 
-/// Its whole first line must be ours, so a table with a column of marks added is never replaced.
 pub const CSV: Kind = Kind {
     noun: "a table of verdicts",
-    headers: &[r"design,passed,error,rules_passed,rules_total,([a-z-]+,)*warnings\n"],
+    header: "design,passed,error,rules_passed,rules_total,",
+    checksum: Checksum::Receipt,
 };
 pub const JUNIT: Kind = Kind {
     noun: "a JUnit report",
-    headers: &[r#"<\?xml [^>]*>\n<testsuites name="gatecade check""#],
+    header: r#"<\?xml [^>]*>\n<testsuites name="gatecade check""#,
+    checksum: Checksum::Seal(Comment::MARKUP),
 };
 
 pub fn csv(rows: &[Row]) -> anyhow::Result<String> {

@@ -7,11 +7,12 @@ use std::path::Path;
 use super::{Args, Row, one_line};
 use crate::cli::output::quoted;
 use crate::cli::own;
-use crate::files::{self, Kind};
+use crate::files::{self, Checksum, Comment, Kind};
 use crate::{Error, Result};
 
 const HEADER: &str = "# Written by Gatecade's referee";
-const SCRIPT: Kind = Kind { noun: "a referee's script", headers: &[HEADER] };
+const SCRIPT: Kind =
+    Kind { noun: "a referee's script", header: HEADER, checksum: Checksum::Seal(Comment::HASH) };
 const LONGEST_NAME: usize = 40;
 
 /// The command that plays each script, by its path.
@@ -58,13 +59,13 @@ fn file_name(design: &str, taken: &mut BTreeSet<String>) -> String {
     names.find(|name| taken.insert(name.to_lowercase())).unwrap_or_default()
 }
 
-/// A script from an earlier run would speak of a rule that may be mended.
+/// A script from an earlier run would speak of a rule that may be mended. An edited one stays.
 fn remove_stale(folder: &Path, name: &str) -> Result<()> {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         let (path, file) = (entry.path(), entry.file_name().to_string_lossy().into_owned());
         let is_named = file.starts_with(&format!("{name}.")) && file.ends_with(".txt");
-        if is_named && path.is_file() && SCRIPT.marks(&path)? {
-            fs::remove_file(&path).map_err(Error::file("remove", &path))?;
+        if is_named {
+            files::discard(&path, &SCRIPT)?;
         }
     }
     Ok(())

@@ -1,17 +1,16 @@
 //! Writes what is played as a script, a line at a time so that even a kill leaves it usable.
 
-use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use crate::cli::output::quoted;
-use crate::files::{self, Kind};
+use crate::files::{self, Kind, Output};
 use crate::hardware::Frequency;
 use crate::sim::{Action, VirtualPanel};
 use crate::{Error, Result};
 
 pub struct Recording {
-    file: File,
+    file: Output,
     path: PathBuf,
     /// The command that replays it.
     command: String,

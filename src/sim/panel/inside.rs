@@ -21,6 +21,8 @@ impl VirtualPanel {
     pub fn write_waveform_of(&mut self, path: impl AsRef<Path>, signals: &[&str]) -> Result<()> {
         let refusal = "a waveform needs a `Design`; in Verilog of your own, call `$dumpvars`";
         let design = self.design.as_ref().ok_or_else(|| Error::Request(refusal.to_owned()))?;
+        // An earlier waveform may be in the same file, which takes one writer.
+        self.waveform = None;
         self.waveform =
             Some(Waveform::create(path.as_ref(), design, &mut *self.simulator, signals)?);
         Ok(())

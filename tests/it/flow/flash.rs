@@ -1,7 +1,7 @@
 //! `flash`. Each board here gets a USB id that no device has, so that a board that happens
 //! to be attached is neither seen nor touched. Unit tests cover choosing among devices.
 
-use super::programmers::{ICEPROG, QUARTUS_PGM, SRAM, VERIFY, WRITE};
+use super::programmers::{DETECTED, ICEPROG, QUARTUS_PGM, SRAM, VERIFY, WRITE};
 use super::{Desk, assert_contains, board_file};
 use crate::whyp::docs::code_blocks;
 
@@ -13,6 +13,7 @@ fn desk_with(board: &str) -> Desk {
     let file = board_file(board)
         .replace("0403:6010", NO_DEVICE)
         .replace("09fb:6001", NO_DEVICE)
+        .replace("09fb:6810", NO_DEVICE)
         .replace("09fb:6010", NO_DEVICE);
     desk.write("b.toml", &file);
     desk.quick_icestorm();
@@ -20,8 +21,9 @@ fn desk_with(board: &str) -> Desk {
     desk
 }
 
+/// By force, since no board is listed.
 fn flash(desk: &Desk, options: &str) -> super::Ran {
-    desk.run(&format!("flash fifteen --board b.toml --out o {options}"))
+    desk.run(&format!("flash fifteen --board b.toml --out o --force {options}"))
 }
 
 #[test]
@@ -131,7 +133,11 @@ fn an_exit_status_of_0_is_no_success() {
     let (loader, cu, au) = ("openFPGALoader", "alchitry-cu", "alchitry-au");
     let (dark, unproven) = ("the FPGA did not start", "did not confirm");
     let not_done = "ir: 1 isc_done 0 isc_ena 0 init 1 done 0\n";
-    let cases: [(_, _, _, &[&str], _); 13] = [
+    let unread = "Verifying write\nFail\nFailed to read flash\n";
+    let cases: [(_, _, _, &[&str], _); 16] = [
+        (cu, loader, "", &[WRITE, VERIFY, "Reset and Wait for CDONE:\nFail\n"], dark),
+        (cu, loader, "", &[WRITE, unread, "Reset and Wait for CDONE:\nDone\n"], unproven),
+        (cu, loader, "", &[WRITE, VERIFY], unproven),
         (au, loader, "", &[SRAM, "Error: block protection is set\n"], "protected against"),
         (au, loader, "", &[SRAM, "Read ID failed\n"], "does not answer"),
         (au, loader, "", &[SRAM, "timeout: ff ff ff\nwait: Error\n"], "does not answer"),
@@ -151,6 +157,42 @@ fn an_exit_status_of_0_is_no_success() {
         desk.programmer_says(tool, &said.concat());
         flash(&desk, options).fails_with(&[meaning]);
     }
+}
+
+#[test]
+fn an_ice40_that_has_started_is_a_success_in_the_words_of_either_loader() {
+    for started in ["Wait for CDONE DONE\n", "Reset and Wait for CDONE:\nDone\n"] {
+        let desk = desk_with("alchitry-cu");
+        desk.programmer_says("openFPGALoader", &[WRITE, VERIFY, started].concat());
+        assert_contains(&flash(&desk, "").succeeds(), &["to the board's flash"]);
+    }
+}
+
+#[test]
+fn a_xilinx_part_is_identified_before_a_volatile_load() {
+    let desk = desk_with("basys3");
+    let other = DETECTED.replace("0x362d093", "0x3631093");
+    for (detected, meaning) in [(&*other, "is not the part that"), ("", "did not identify")] {
+        desk.programmer_finds("openFPGALoader", detected, SRAM);
+        flash(&desk, "--volatile --device A").fails_with(&[meaning]);
+        assert_eq!(desk.arguments("openFPGALoader"), "-b basys3 --ftdi-serial A --detect");
+    }
+    desk.programmer_finds("openFPGALoader", &DETECTED.replace("0x3", "0x13"), SRAM);
+    flash(&desk, "--volatile").succeeds();
+}
+
+#[test]
+fn a_board_whose_name_cannot_be_checked_needs_force() {
+    let desk = desk_with("alchitry-cu");
+    desk.working_programmer("iceprog", "");
+    for options in ["", "--device A"] {
+        let ran = desk.run(&format!("flash fifteen --board b.toml {options}"));
+        ran.fails_with(&["no board was found", "--force"]);
+        assert!(!desk.has("iceprog.args"));
+    }
+    let nameless = desk_with("de2");
+    nameless.working_programmer("quartus_pgm", "");
+    nameless.run("flash fifteen --board b.toml").succeeds();
 }
 
 #[test]
@@ -197,6 +239,8 @@ fn the_real_programmers_hold_the_names_and_texts_that_we_rely_on() {
         ("openFPGALoader", "Wait for CDONE"),
         ("openFPGALoader", "block protection is set"),
         ("openFPGALoader", "Read ID failed"),
+        ("openFPGALoader", "Failed to read flash"),
+        ("openFPGALoader", "\tidcode 0x%x"),
         ("openFPGALoader", "wait: Error"),
         ("openFPGALoader", "busdev-num"),
         ("openFPGALoader", "index-chain"),

@@ -106,7 +106,7 @@ fn every_spare_led_of_a_cu_is_driven_low() {
 fn the_verilog_suits_vivado_and_an_old_quartus() {
     let desk = Desk::new();
     let (verilog, _) = generate(&desk, "crack-the-code", "de2");
-    assert!(verilog.ends_with("`default_nettype wire\n"));
+    assert_eq!(verilog.lines().nth_back(1), Some("`default_nettype wire"));
     for line in verilog.lines() {
         match line.split_whitespace().collect::<Vec<_>>()[..] {
             ["input" | "output" | "inout", kind, ..] => assert!(matches!(kind, "wire" | "reg")),

@@ -24,7 +24,7 @@ use assert_cmd::Command;
 use serde_json::json;
 use tempfile::TempDir;
 
-const BOARDS: [&str; 15] = [
+const BOARDS: [&str; 16] = [
     "alchitry-cu",
     "alchitry-cu-v2",
     "alchitry-au",
@@ -39,6 +39,7 @@ const BOARDS: [&str; 15] = [
     "icestick",
     "icebreaker",
     "ulx3s-85f",
+    "ulx3s-85f-v3-1",
     "tang-nano-9k",
 ];
 

@@ -74,7 +74,7 @@ fn each_family_has_its_own_evidence_of_a_load() {
     ] {
         let desk = desk_with(board);
         desk.programmer_says("openFPGALoader", said);
-        let ran = desk.run(&format!("flash fifteen --board b.toml {option}"));
+        let ran = desk.run(&format!("flash fifteen --board b.toml --force {option}"));
         match expected {
             Ok(arguments) => {
                 ran.succeeds();
@@ -145,4 +145,15 @@ fn each_pin_gets_its_own_level_and_standard() {
     let without_the_gap = edited("icebreaker", "\"-\", \"low\"", "\"LOW\"");
     let board = gatecade::Board::parse("icebreaker", without_the_gap).unwrap();
     assert_eq!(board, gatecade::Board::load("icebreaker").unwrap());
+}
+
+#[test]
+fn each_revision_of_the_ulx3s_holds_its_own_gpio0_and_leaves_the_other_pin_alone() {
+    for (board, held, other) in [("ulx3s-85f", "L2", "F1"), ("ulx3s-85f-v3-1", "F1", "L2")] {
+        let desk = Desk::new();
+        desk.run(&format!("generate self-test --board {board} --out o")).succeeds();
+        let lpf = desk.read("o/self_test.lpf");
+        assert_contains(&lpf, &[&format!("\"held_high\" SITE \"{held}\"")]);
+        assert!(!lpf.contains(&format!("\"{other}\"")), "{lpf}");
+    }
 }

@@ -81,6 +81,35 @@ fn a_signal_ends_the_tools_and_removes_their_scratch_folder() {
 }
 
 #[test]
+fn what_is_put_in_place_of_a_killed_builds_file_is_the_users() {
+    let desk = Desk::with_scratch();
+    desk.quick_icestorm();
+    desk.stand_in("icepack", &format!(r#"echo half > "$2"; {HANG}"#));
+    let mut running = desk.start(BUILD, Stdio::null());
+    eventually(|| desk.has("pid"));
+    running.kill().unwrap();
+    running.wait().unwrap();
+    eventually(|| desk.read("o/fifteen.receipt").contains(" fifteen.bin"));
+    desk.write("o/fifteen.bin", "mine");
+    desk.run(BUILD).fails_with(&["it has changed since"]);
+    assert_eq!(desk.read("o/fifteen.bin"), "mine");
+}
+
+#[test]
+fn a_second_run_leaves_alone_a_waveform_that_is_being_written() {
+    let desk = Desk::with_scratch();
+    desk.write("long.txt", "wait 3600s");
+    desk.write("short.txt", "expect leds 0");
+    let sim = |script| format!("sim fifteen --script {script} --vcd w.vcd --signals leds");
+    let mut first = desk.start(&sim("long.txt"), Stdio::null());
+    eventually(|| desk.path("w.vcd").metadata().is_ok_and(|file| file.len() > 0));
+    let second = desk.run(&sim("short.txt"));
+    first.kill().unwrap();
+    first.wait().unwrap();
+    second.fails_with(&["another run is writing `w.vcd`"]);
+}
+
+#[test]
 fn a_second_build_waits_until_the_first_has_been_flashed() {
     let desk = Desk::with_scratch();
     desk.quick_icestorm();
@@ -88,7 +117,7 @@ fn a_second_build_waits_until_the_first_has_been_flashed() {
     let wait = r#": > "$DESK/flashing"; until [ -e "$DESK/go" ]; do sleep 0.01; done"#;
     let read = r#"read -r bits < "$3"; echo "$bits" > "$DESK/flashed""#;
     desk.stand_in("iceprog", &format!("{wait}\n{read}\nprintf %s '{ICEPROG}'"));
-    let mut first = desk.start("flash fifteen --board b.toml --out o", Stdio::null());
+    let mut first = desk.start("flash fifteen --board b.toml --out o --force", Stdio::null());
     eventually(|| desk.has("flashing"));
 
     desk.stand_in("icepack", r#"echo second > "$2""#);

@@ -34,6 +34,7 @@ fn generated(file: &str, extensions: &[&str]) -> String {
     let texts = extensions.iter().map(|extension| {
         let text = desk.read(&format!("out/fifteen.{extension}"));
         let text = text.replace(concat!("Gatecade ", env!("CARGO_PKG_VERSION")), "Gatecade");
+        let text = text.split("# Gatecade's checksum").next().unwrap();
         text.split_inclusive("endmodule\n").next().unwrap().to_owned()
     });
     Vec::from_iter(texts).join("\n")

@@ -1,6 +1,6 @@
 # Plays Vivado or Quartus for a generated script, in tclsh. It knows only the commands
 # below, and notes each call in the file `calls`, with its words between bars.
-# SLACK and LATCH in the environment are what its reports say.
+# SLACK and LATCH in the environment are what its reports say. No SLACK means no path.
 set calls [open calls w]
 fconfigure $calls -buffering line
 
@@ -16,7 +16,7 @@ proc save {name text} {
 
 foreach name {
     read_verilog synth_design opt_design place_design route_design report_utilization
-    report_timing_summary get_timing_paths get_clocks current_design set_property
+    report_timing_summary get_clocks current_design set_property
     create_clock set_false_path load_package project_close set_global_assignment
     set_location_assignment set_instance_assignment
 } {
@@ -27,8 +27,20 @@ command get_ports {lindex $args 0}
 command read_xdc {source [lindex $args 0]}
 command all_latches {return $::env(LATCH)}
 command get_cells {expr {[string match *LUT* $args] ? "a b c" : "a"}}
-command get_property {expr {[lindex $args 0] eq "SLACK" ? $::env(SLACK) : 10.0}}
-command write_bitstream {save [lindex $args end] bits}
+command get_timing_paths {expr {$::env(SLACK) eq "" ? "" : "path"}}
+command get_property {
+    if {"SLACK" ni $args} {return 10.0}
+    if {[lindex $args end] eq "" && "-quiet" ni $args} {
+        error {ERROR: [Common 17-55] 'get_property' expects at least one object.}
+    }
+    return $::env(SLACK)
+}
+# A sync word, and the packet that holds the IDCODE of an XC7A35T.
+command write_bitstream {
+    set file [open [lindex $args end] wb]
+    puts -nonewline $file [binary format H* aa995566300180010362d093]
+    close $file
+}
 
 command project_open {
     close [open $::top.qpf]

@@ -63,6 +63,7 @@ fn the_quartus_scripts_evaluate() {
         let wanted = [
             "FAMILY|Cyclone II\n",
             "DEVICE|EP2C35F672C6",
+            "VERILOG_MACRO|SYNTHESIS=1\n",
             "RESERVE_ALL_UNUSED_PINS|AS INPUT TRI-STATED",
             "NCEO_AFTER_CONFIGURATION|USE AS REGULAR IO",
             "PIN_W24|-to|hex3[6]",
@@ -110,6 +111,15 @@ fn the_scripts_write_no_bitstream_for_a_latch_or_missed_timing() {
             assert!(!desk.has(bitstream));
         }
     }
+}
+
+#[test]
+fn vivado_builds_a_design_that_has_no_timing_path() {
+    let desk = Desk::new();
+    desk.vendor_tools("", "");
+    let report = desk.run("build fifteen --board basys3 --out o --json").succeeds();
+    assert_contains(&report, &["\"fmax_mhz\":null"]);
+    assert!(desk.has("o/fifteen.bit"));
 }
 
 #[test]
