@@ -36,24 +36,54 @@ const PLANS: [Plan; 4] =
     [Plan::Growth(64), Plan::Growth(0), Plan::Growth(usize::MAX), Plan::Unoptimised];
 
 /// Compiles `entry` behind code that gives `memory` its values.
+///
+/// If no plan makes it fit, each is tried again with the compact forms of the library's words.
 pub fn link(
     module: &Arc<Module>,
     entry: WordId,
     memory: Memory,
     options: Options,
 ) -> Result<Image> {
-    let unit = Unit::new(module, entry, memory, options.keep_memory)
-        .map_err(|mistake| mistake.render(&module.sources))?;
-    let effects = effects::analyse(unit.bodies.iter())[unit.entry];
-    let mut smallest: Option<Code> = None;
-    for &plan in if options.optimize { &PLANS[..] } else { &[Plan::Unoptimised] } {
-        let code = unit.compile(&effects, plan, options.clock);
-        if code.size() <= ROM_WORDS {
-            return verified(unit.image(module, code, options));
-        }
-        smallest = smallest.into_iter().chain([code]).min_by_key(Code::size);
+    let mut attempt = Attempt::new(Arc::clone(module), entry, &memory, options, ROM_WORDS)?;
+    if attempt.code.size() > ROM_WORDS {
+        let compact = Attempt::new(module.compacted().into(), entry, &memory, options, ROM_WORDS)?;
+        attempt = std::cmp::min_by_key(attempt, compact, |it| it.code.size());
     }
-    Err(unit.too_big(module, &smallest.expect("there is always a plan")))
+    let Attempt { module, unit, code } = attempt;
+    if code.size() > ROM_WORDS {
+        return Err(unit.too_big(&module, &code));
+    }
+    verified(unit.image(&module, code, options))
+}
+
+/// A program with one form of the library, compiled.
+struct Attempt {
+    module: Arc<Module>,
+    unit: Unit,
+    code: Code,
+}
+
+impl Attempt {
+    /// By the first plan that takes no more than `room` instructions, or else by the smallest.
+    fn new(
+        module: Arc<Module>,
+        entry: WordId,
+        memory: &Memory,
+        options: Options,
+        room: usize,
+    ) -> Result<Self> {
+        let unit = Unit::new(&module, entry, memory.clone(), options.keep_memory)
+            .map_err(|mistake| mistake.render(&module.sources))?;
+        let effects = effects::analyse(unit.bodies.iter())[unit.entry];
+        let mut smallest: Option<Code> = None;
+        for &plan in if options.optimize { &PLANS[..] } else { &[Plan::Unoptimised] } {
+            if smallest.as_ref().is_none_or(|code| code.size() > room) {
+                let code = unit.compile(&effects, plan, options.clock);
+                smallest = smallest.into_iter().chain([code]).min_by_key(Code::size);
+            }
+        }
+        Ok(Self { module, unit, code: smallest.expect("there is always a plan") })
+    }
 }
 
 fn verified(image: Image) -> Result<Image> {
@@ -183,3 +213,6 @@ impl Unit {
         )
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -19,7 +19,12 @@ const LIBRARY: &str = concat!(
     include_str!("library/text.whyp"),
     include_str!("library/display.whyp"),
     include_str!("library/prompt.whyp"),
+    include_str!("library/compact.whyp"),
 );
+
+/// Each library word that spends ROM on speed, and the word that does the same in less.
+const COMPACT_FORMS: [(&str, &str); 2] =
+    [("/MOD", "(COMPACT-/MOD)"), ("(U/MOD)", "(COMPACT-U/MOD)")];
 
 /// The block of `BASE`, which the compiler reads numbers by.
 pub const BASE: BlockId = 0;
@@ -102,6 +107,18 @@ impl Module {
         let at = body.ops[0].1;
         body.ops = vec![(Op::Address(table), at), (fixed, at), (Op::Exit, at)];
         self.draws = draws.to_vec();
+    }
+
+    /// The same program with the library's words in their compact forms.
+    pub fn compacted(&self) -> Self {
+        let mut module = self.clone();
+        for (fast, compact) in COMPACT_FORMS {
+            let [word, compact] = [fast, compact].map(|name| self.dictionary.library_word(name));
+            let mut body = self.words[compact].body.clone();
+            body.ops.iter_mut().for_each(|(_, origin)| origin.word = word);
+            module.words[word].body = body;
+        }
+        module
     }
 
     /// Whether `op`, or anything that it calls, works only at compile time.

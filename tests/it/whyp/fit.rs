@@ -49,6 +49,31 @@ fn a_program_that_fits_only_once_its_copies_are_folded_still_fits() {
 }
 
 #[test]
+fn a_program_that_filled_the_first_releases_rom_still_fits() {
+    assert!(size(&parse(include_str!("../../released/programs/full_rom.whyp"))).is_some());
+}
+
+#[test]
+fn a_full_rom_divides_as_any_other_does() {
+    let values = "-32768 , -32767 , -129 , -7 , -1 , 0 , 1 , 7 , 128 , 129 , 9999 , 32767 ,";
+    let program = |padding: usize| {
+        parse(&format!(
+            "CREATE A {values} : PADDING {};
+             : MAIN  SW@ IF PADDING THEN
+               12 0 DO  12 0 DO  A J + @ A I + @ /MOD . .  LOOP LOOP  -123 DEC! ;",
+            "SW@ LD! ".repeat(padding)
+        ))
+    };
+    let most = Vec::from_iter(1..2048).partition_point(|&it| size(&program(it)).is_some());
+    let [roomy, full] = [0, most].map(program);
+    let [roomy_words, full_words] = [&roomy, &full].map(|it| it.listing(Frequency::MIN).unwrap());
+    assert!(roomy_words.contains("(SMALL/)") && !full_words.contains("(SMALL/)"));
+    let [fast, compact] = [&roomy, &full].map(|it| Run::new(it).finish().unwrap().output);
+    assert_eq!(fast, compact);
+    assert_eq!(fast.split_whitespace().count(), 2 * 12 * 12);
+}
+
+#[test]
 fn empty_words_vanish_however_deeply_they_nest() {
     let levels: String =
         (0..40).map(|n| format!(": W{} {};", n + 1, format!("W{n} ").repeat(10)) + "\n").collect();
