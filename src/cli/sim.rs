@@ -58,6 +58,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     if let Some(named) = script.clock().filter(|&named| named != clock) {
         note(format_args!("warning: the script is for {named}, and may draw otherwise at {clock}"));
     }
+    let script = script.at_any_clock();
     let design = script.prepare(&args.flags.load(&args.design, clock)?)?;
     args.vcd.iter().try_for_each(|path| files::check(path, &Kind::WAVEFORM))?;
     if script.expectations() == 0 {

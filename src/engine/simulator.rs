@@ -39,6 +39,16 @@ pub trait Simulator {
     /// Runs at least one of `cycles`, and says how many. It ends early as [`Wiring`] says.
     fn run(&mut self, cycles: u64) -> Result<u64>;
 
+    /// Runs all of `cycles`, at least one, whatever changes. Returns the work done, in cycles:
+    /// fewer where the engine could leap.
+    fn run_unwatched(&mut self, cycles: u64) -> Result<u64> {
+        let mut done = 0;
+        while done < cycles {
+            done += self.run(cycles - done)?;
+        }
+        Ok(cycles)
+    }
+
     /// The values of the watched signals.
     fn watched(&self) -> &[u64];
 
@@ -70,6 +80,11 @@ pub trait Simulator {
 
     /// Goes back to a state that this simulator has saved.
     fn restore(&mut self, _saved: &Saved) {}
+
+    /// Whether the design's registers and memories are as they were when `saved`.
+    fn is_in_state(&self, _saved: &Saved) -> bool {
+        false
+    }
 
     /// Runs everything so far on the other engines, and compares.
     fn replay(&self) -> Result<()> {

@@ -122,6 +122,12 @@ impl Eye {
         glows.chain(&mut self.dark_since).chain([&mut self.changed]).for_each(|it| *it += cycles);
     }
 
+    /// Forgets what it has seen, and starts to watch again in `cycle`, with these `lights`.
+    pub fn restart(&mut self, cycle: u64, lights: Lights) {
+        (self.lights, self.changed) = (lights, cycle);
+        (self.dark_since, self.afterglow) = (None, Default::default());
+    }
+
     pub fn leds(&self) -> u8 {
         self.lights.leds
     }

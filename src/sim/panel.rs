@@ -2,6 +2,7 @@
 
 mod inside;
 mod moment;
+mod waiting;
 
 use std::time::Duration;
 
@@ -222,9 +223,14 @@ impl VirtualPanel {
         if has_pins {
             self.wires.see(self.cycle, simulation::drive_of(&*self.simulator));
         }
+        self.eye.see(self.cycle, self.lights())
+    }
+
+    /// The levels of the lights' pins.
+    fn lights(&self) -> Lights {
         let [leds, segments, digits] =
             std::array::from_fn(|port| self.simulator.watched()[port] as u8);
-        self.eye.see(self.cycle, Lights { leds, segments, digits })
+        Lights { leds, segments, digits }
     }
 
     /// The four digits as text. A dark digit is a space, a shape with no name is `?`,
@@ -251,6 +257,11 @@ impl VirtualPanel {
     /// Has ghosting only noted, whatever the design.
     pub(crate) fn forgive_ghosting(&mut self) {
         self.eye.is_forgiving = true;
+    }
+
+    /// The rate of the design's clock.
+    pub fn clock(&self) -> Frequency {
+        self.clock
     }
 
     /// The clock cycles since power-up.

@@ -91,6 +91,12 @@ impl Script {
             .find_map(|step| if let Step::Clock(it) = step.0 { Some(it) } else { None })
     }
 
+    /// The script without its `clock` line, to be played at any clock.
+    pub fn at_any_clock(mut self) -> Self {
+        self.steps.retain(|step| !matches!(step.0, Step::Clock(_)));
+        self
+    }
+
     /// `design` as the script needs it: with `RANDOM` fixed, if it has `random` lines.
     pub fn prepare(&self, design: &Design) -> Result<Design> {
         let draws = self.draws();
@@ -108,7 +114,18 @@ impl Script {
     /// Plays every step. It stops at the first failed expectation, and names its line.
     ///
     /// A stack fault fails it too, unless the script expects what the display then shows.
+    /// If its `clock` line is not the panel's clock, no step is played.
     pub fn play(&self, panel: &mut VirtualPanel) -> Result<()> {
+        let clock = panel.clock();
+        for (step, at) in &self.steps {
+            if let Step::Clock(named) = *step
+                && named != clock
+            {
+                let what = format!("the script is for {named}, but the design runs at {clock}");
+                let help = "make the design for `Script::clock`, or play `Script::at_any_clock`";
+                return Err(self.source.error(at.clone(), &what, help).into());
+            }
+        }
         let mut player = Player::new(panel, &self.draws());
         for (step, at) in &self.steps {
             player.play(step).map_err(|error| match error {

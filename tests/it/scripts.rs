@@ -299,3 +299,16 @@ fn a_rewind_takes_the_console_back_too() {
     let result = report(&mut sim(program.path().to_str().unwrap(), &script), 1);
     assert_eq!(result["failure"]["line"], 9, "only the text from before the mark stays used up");
 }
+
+#[test]
+fn a_script_is_not_played_at_another_clock_unless_that_is_asked_for() {
+    let mut panel =
+        VirtualPanel::new(&Design::load("fifteen", Frequency::MIN).unwrap(), 0).unwrap();
+    let (start, text) = (panel.cycle(), "press 1\nclock 4MHz\nexpect leds 0");
+    let script = Script::parse("s", text).unwrap();
+    let Err(Error::Source(at)) = script.play(&mut panel) else { panic!("it was played") };
+    assert_eq!(at.message(), "the script is for 4 MHz, but the design runs at 25 kHz");
+    assert_eq!((at.line(), panel.cycle()), (2, start));
+    script.at_any_clock().play(&mut panel).unwrap();
+    sim("fifteen", file(text).path()).args(["--clock", "25kHz"]).assert().success();
+}

@@ -41,6 +41,10 @@ pub struct Leaper {
     rest: u64,
     /// The searches since the last leap that paid.
     failures: u32,
+    /// The state that keeps a run from ending early.
+    pub unwatched: usize,
+    /// The cycles leapt over so far, less the cost of their proofs.
+    pub cycles_saved: u64,
 }
 
 impl Leaper {
@@ -60,6 +64,8 @@ impl Leaper {
         let (searching, is_searching) = plan.add_state();
         let mut is_back = plan.netlist.graph.constant(1);
         let (zero, mut copies) = (plan.netlist.graph.constant(0), Vec::new());
+        let (unwatched, is_unwatched) = plan.add_state();
+        plan.halt = plan.netlist.graph.select(is_unwatched, zero, plan.halt);
         // In groups, so that the first difference saves the comparing of the rest.
         for group in others.rchunks(others.len().div_ceil(8).max(1)) {
             let mut differences = zero;
@@ -91,6 +97,8 @@ impl Leaper {
             search: SHORTEST_SEARCH,
             rest: if is_too_big { u64::MAX } else { 0 },
             failures: 0,
+            unwatched,
+            cycles_saved: 0,
         };
         (leaper, stop)
     }
@@ -153,7 +161,14 @@ impl Leaper {
             1..=EXCUSED => SETTLING,
             more => (cost << (more - EXCUSED).min(16)).min(LONGEST_REST),
         };
+        self.cycles_saved += (laps * lap).saturating_sub(cost);
         Ok((lap + laps * lap, halted))
+    }
+
+    /// Whether two images agree in every register and memory that the design can change.
+    pub fn is_same_state(&self, a: &Image, b: &Image) -> bool {
+        let mut states = self.counters.iter().chain(self.copies.iter().map(|copy| &copy.0));
+        states.all(|&state| a[state] == b[state]) && self.cells(a) == self.cells(b)
     }
 
     fn must_halt(&self, plan: &Plan, runner: &mut Runner) -> bool {

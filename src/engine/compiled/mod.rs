@@ -147,6 +147,14 @@ impl Simulator for Compiled {
         }
     }
 
+    fn run_unwatched(&mut self, cycles: u64) -> Result<u64> {
+        let saved = self.leaper.cycles_saved;
+        self.runner.image_mut()[self.leaper.unwatched] = 1_u64.to_le_bytes();
+        let ran = self.run(cycles);
+        self.runner.image_mut()[self.leaper.unwatched] = [0; 8];
+        Ok(ran? - (self.leaper.cycles_saved - saved))
+    }
+
     fn watched(&self) -> &[u64] {
         &self.watched
     }
@@ -178,6 +186,10 @@ impl Simulator for Compiled {
     fn restore(&mut self, saved: &Saved) {
         self.runner.image_mut()[..saved.0.len()].copy_from_slice(&saved.0);
         self.look();
+    }
+
+    fn is_in_state(&self, saved: &Saved) -> bool {
+        self.leaper.is_same_state(self.runner.image(), &saved.0)
     }
 
     fn noted(&self) -> Option<u64> {

@@ -8,7 +8,7 @@ use crate::{Error, Result};
 /// All that a panel was between two moves.
 #[derive(Clone)]
 pub struct Moment {
-    design: Saved,
+    pub(super) design: Saved,
     hand: Hand,
     eye: Eye,
     contacts: Contacts,
