@@ -4,9 +4,9 @@ use std::path::Path;
 
 use anyhow::bail;
 
-use super::arguments::DesignFlags;
+use super::arguments::{self, DesignFlags};
 use super::output::{print, warn};
-use super::own;
+use super::{ambiguity, own};
 use crate::diagram::{Choices, Diagram, ResetChoice};
 use crate::hardware::Frequency;
 use crate::hdl::{self, Module};
@@ -66,22 +66,25 @@ impl Args {
         };
         let choices = Choices { state: self.state.clone(), reset, ..Choices::default() };
         let is_own = own::find(&self.design).is_ok_and(|found| found.is_some());
-        // The controllers also answer to their names as blocks, unless the user means a folder.
-        let is_taken = is_own || Path::new(&self.design).is_dir();
+        // The controllers also answer to their names as blocks.
         let name = match self.design.as_str() {
-            "moore" if !is_taken => "fifteen",
-            "mealy" if !is_taken => "fifteen-mealy",
+            "moore" if !is_own => "fifteen",
+            "mealy" if !is_own => "fifteen-mealy",
             name => name,
         };
+        ambiguity::check_design(&self.design)?;
+        let is_a_path_too = name != self.design && Path::new(&self.design).exists();
+        ambiguity::refuse_if(is_a_path_too, "controller", &self.design)?;
         let is_ours = !is_own && matches!(name, "fifteen" | "fifteen-mealy");
         // A machine may have any ports, so it is read as it stands and not as a game.
-        if !is_own && !is_ours && hdl::is_hdl(Path::new(name)) {
+        if !ambiguity::is_listed(name) && hdl::is_hdl(Path::new(name)) {
             self.flags.options().refuse_variant(name)?;
             let module = Module::read(Path::new(name), self.flags.top.as_deref())?;
             warn(&module.warnings);
             return Ok(Diagram::of_netlist(&module.top, &module.netlist, &choices)?);
         }
-        let design = self.flags.load(name, Frequency::MIN)?;
+        let design = arguments::design_by_name_first(name, Frequency::MIN, &self.flags.options())?;
+        warn(design.warnings());
         if design.image().is_some() && self.state.is_empty() {
             bail!(
                 "`{name}` is a program on the CPU, so it has no state diagram\n\

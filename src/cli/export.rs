@@ -6,12 +6,12 @@ use anyhow::{anyhow, bail};
 
 use super::arguments::{self, DesignFlags};
 use super::output::{note, print, warn};
-use super::own;
+use super::{ambiguity, own};
 use crate::diagram::Diagram;
 use crate::files::{self, Kind};
 use crate::hardware::{Frequency, Variant};
 use crate::sim::guide::Guide;
-use crate::source::Source;
+use crate::source::{SAVE_AS_UTF_8, Source};
 use crate::web::{self, Page};
 use crate::{Design, LoadOptions};
 
@@ -52,6 +52,12 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         Some(rules) => guide(rules, options.variant.unwrap_or_default())?,
         None => Guide::of(&design, &args.design),
     };
+    // A program may have such bytes in its comments and still run, but the page shows those too.
+    let files = design.image().into_iter().flat_map(|image| image.own_files());
+    let shown = files.filter(|_| !args.no_inside || args.rules.is_none());
+    for (file, at) in shown.filter_map(|file| Some((file, file.undecodable()?))) {
+        note(file.warning(at, "the page cannot show bytes that are not UTF-8", SAVE_AS_UTF_8));
+    }
     let flags = if design.variant().is_some() { args.flags } else { args.flags.without_variant() };
     let out = args.out.unwrap_or_else(|| format!("{}.html", design.name()).into());
     files::check(&out, &Kind::PAGE)?;
@@ -105,13 +111,15 @@ fn diagram(design: &Design, state: &[String]) -> anyhow::Result<Option<Diagram>>
 }
 
 fn guide(rules: &str, variant: Variant) -> anyhow::Result<Guide> {
-    Ok(match rules.to_lowercase().as_str() {
+    let guide = match rules.to_lowercase().as_str() {
         "fifteen" => Guide::fifteen(variant, None),
         "crack-the-code" => Guide::crack_the_code(),
         _ => {
             let advice = "`--rules` takes `fifteen`, `crack-the-code` or a text file";
             let file = Source::read(Path::new(rules)).map_err(|error| anyhow!("{error}\n{advice}"));
-            Guide::of_rules(&file?.text)
+            return Ok(Guide::of_rules(file?.all_text()?));
         }
-    })
+    };
+    ambiguity::refuse_if(Path::new(rules).is_file(), "game", rules)?;
+    Ok(guide)
 }

@@ -24,7 +24,7 @@ pub struct Args {
     /// One of several boards: its serial or USB address, or for Quartus its cable's name
     #[arg(long, value_name = "ID")]
     device: Option<String>,
-    /// Program a board whose USB product name is not the expected one
+    /// Program a board whose USB product name is not the expected one, or that is not listed
     #[arg(long)]
     force: bool,
 }

@@ -3,9 +3,10 @@
 use anyhow::Context;
 
 use super::output::{note, print, with_progress};
+use super::{ambiguity, arguments};
 use crate::flow::setup::install;
 use crate::tools::Kit;
-use crate::{Board, Error, board};
+use crate::{Error, board};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -28,13 +29,14 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 fn kit(name: &str) -> anyhow::Result<Kit> {
     let named = |name: &str| Kit::ALL.into_iter().find(|kit| kit.name.eq_ignore_ascii_case(name));
     if let Some(kit) = named(name) {
+        ambiguity::refuse_if(std::path::Path::new(name).is_file(), "toolchain", name)?;
         return Ok(kit);
     }
     if board::built_in(name).is_none() && !std::path::Path::new(name).is_file() {
         let names = Kit::ALL.map(|kit| kit.name);
         return Err(Error::unknown("open toolchain", name, &names, ", or a board").into());
     }
-    let toolchain = Board::load(name)?.fpga.toolchain.name;
+    let toolchain = arguments::board(name, None)?.fpga.toolchain.name;
     named(toolchain).with_context(|| {
         format!(
             "`{name}` needs {toolchain}, which only its maker supplies\n\

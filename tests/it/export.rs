@@ -146,3 +146,16 @@ fn a_missing_folder_is_named() {
     let refusal = complaint(export(folder.path(), &["fifteen", "--out", "site/a.html"]).code(1));
     assert!(refusal.contains("make the folder `site` first"), "{refusal}");
 }
+
+#[test]
+fn text_that_is_not_utf_8_is_located() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("rules.txt"), b"Spiel\nW\xFCrfeln\n").unwrap();
+    let said = complaint(export(folder.path(), &["fifteen", "--rules", "rules.txt"]).code(1));
+    assert!(said.contains("rules.txt:2:2") && said.contains("save the file as UTF-8"), "{said}");
+    assert!(!folder.path().join("fifteen.html").exists());
+
+    fs::write(folder.path().join("a.whyp"), b"\\ W\xFCrfeln\n: MAIN ;").unwrap();
+    let said = complaint(export(folder.path(), &["a.whyp"]).success());
+    assert!(said.contains("a.whyp:1:4") && said.contains("save the file as UTF-8"), "{said}");
+}

@@ -2,7 +2,7 @@
 //!
 //! That process is this very program, since only it knows the designs of a user's crate.
 
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io::Write;
 use std::path::Path;
@@ -14,7 +14,7 @@ use std::{env, thread};
 use anyhow::Context;
 use clap::ValueEnum;
 
-use super::{Args, Row, one_line, referee};
+use super::{Args, Row, links, one_line, referee};
 use crate::cli::output::with_progress;
 use crate::tools::{Call, Scratch};
 use crate::{Error, Result};
@@ -64,7 +64,9 @@ fn seconds(args: &Args) -> u64 {
 }
 
 fn apart(args: &Args, program: &Path, design: &OsStr) -> Result<Row> {
+    links::refuse(Path::new(design), &args.designs)?;
     let seconds = seconds(args);
+    let allow = |path| OsString::from_iter(["--allow=".as_ref(), Path::as_os_str(path)]);
     let rules = args.rules.to_possible_value().expect("every game has a name");
     let scratch = Scratch::new()?;
     let transcript = Call::new("the referee", program)
@@ -74,6 +76,7 @@ fn apart(args: &Args, program: &Path, design: &OsStr) -> Result<Row> {
         .arguments([format!("--time-limit={seconds}")])
         .arguments(args.strict.then_some("--strict"))
         .arguments(args.flags.words().chunks(2).map(|flag| flag.join("=")))
+        .arguments(args.allow.iter().map(|path| allow(path)))
         .arguments(["--row".as_ref(), scratch.path().join(ROW).as_os_str(), "--".as_ref(), design])
         .temporary_files_in(&scratch)
         .time_limit(Duration::from_secs(WALL * seconds))

@@ -2,6 +2,7 @@
 
 mod batch;
 mod formats;
+mod links;
 mod scripts;
 mod text;
 
@@ -11,6 +12,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::ambiguity;
 use super::arguments::{self, DesignFlags};
 use super::output::{misuse, print, report};
 use crate::error::counted;
@@ -41,6 +43,9 @@ pub struct Args {
     /// Fail a design for the finer points too, such as glitches and ghosting
     #[arg(long)]
     strict: bool,
+    /// A file or folder that every submission may include, besides its own
+    #[arg(long, value_name = "PATH")]
+    allow: Vec<PathBuf>,
     /// The folder for the scripts that show broken rules again
     #[arg(long, value_name = "DIR", default_value = "build/check")]
     out: PathBuf,
@@ -115,6 +120,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     if args.csv.is_some() && args.csv == args.junit {
         misuse("`--csv` and `--junit` need a file each");
     }
+    for path in &args.allow {
+        path.metadata().map_err(Error::file("read", path))?;
+    }
     args.designs.iter().for_each(|design| files::note_input(Path::new(design)));
     type Format = fn(&[Row]) -> anyhow::Result<String>;
     let tables: [(_, _, Format); 2] =
@@ -145,8 +153,13 @@ fn check_output(path: &Path, kind: &Kind) -> crate::Result<()> {
     files::check(path, kind)
 }
 
-/// Loads and referees one design, with no limits of its own.
+/// Loads and referees one design, with no limits of its own. The process can then read no other.
 fn referee(args: &Args, name: &str) -> crate::Result<Row> {
+    ambiguity::check_submission(name)?;
+    let own = Path::new(name);
+    if own.exists() {
+        files::read_only_within(args.allow.iter().map(PathBuf::as_path).chain([own]))?;
+    }
     let options = LoadOptions { lenient: true, ..args.flags.options() };
     let design = arguments::design(name, args.clock, &options)?;
     let rules = match args.rules {

@@ -27,10 +27,10 @@ use anyhow::{Context, bail};
 use super::output::{note, quoted, warn_of_ghosting};
 use super::watch::Watch;
 use super::{arguments, engine, own};
+use crate::LoadOptions;
 use crate::hardware::Frequency;
 use crate::sim::guide::Guide;
 use crate::tools::setting;
-use crate::{Board, LoadOptions};
 use breakpoint::Breakpoint;
 use controls::Controls;
 use fitted::Fitted;
@@ -95,7 +95,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         true => design.at(Frequency::from_hertz(PROGRAM_HERTZ)?)?,
         false => design,
     };
-    let board = args.board.as_deref().map(Board::load).transpose()?;
+    let board = args.board.as_deref().map(|name| arguments::board(name, None)).transpose()?;
     board.iter().for_each(|board| arguments::warn_of_shortfalls(&design, board));
     let breakpoint = args.breakpoint.map(|word| Breakpoint::on(&design, &word)).transpose()?;
     let replay = args.flags.sim_command(&quoted(&own::program()), &args.design);

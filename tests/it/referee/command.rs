@@ -8,13 +8,13 @@ use serde_json::Value;
 
 use super::{FIRST_COURSE, MOORE, changed};
 
-fn gatecade(folder: &Path, line: &str) -> Command {
+pub fn gatecade(folder: &Path, line: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_gatecade"));
     command.current_dir(folder).args(line.split(' '));
     command
 }
 
-fn rows(command: &mut Command, code: i32) -> Vec<Value> {
+pub fn rows(command: &mut Command, code: i32) -> Vec<Value> {
     serde_json::from_slice(&command.assert().code(code).get_output().stdout).unwrap()
 }
 
