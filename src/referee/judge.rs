@@ -72,7 +72,8 @@ impl Judge {
         if let State::Fifteen(game) = self.state() { Some((game.face, game.score)) } else { None }
     }
 
-    /// All that the display should show, in turn if there are several. `?` is any digit.
+    /// All that the display should show, in turn if the game is over and it flashes. Otherwise
+    /// any one of them will do. `?` is any digit.
     pub fn displays(&self) -> Vec<String> {
         self.state().displays(self.contacts.buttons).into_iter().map(spelt).collect()
     }

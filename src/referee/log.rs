@@ -81,7 +81,8 @@ impl Log {
 
 fn spelt(cycles: u64, clock: Frequency) -> String {
     match cycles * 1000 / clock.hertz() {
-        ms if clock.cycles(Duration::from_millis(ms)) == cycles => format!("{ms}ms"),
+        // A script takes more than an hour only in cycles.
+        ms @ ..=3_600_000 if clock.cycles(Duration::from_millis(ms)) == cycles => format!("{ms}ms"),
         _ => format!("{cycles} cycles"),
     }
 }

@@ -27,7 +27,8 @@ const fn finer(name: &'static str, says: &'static str) -> Rule {
 }
 
 // Both games.
-pub const DISPLAY: Rule = rule("display", "The display is steady and can be read.");
+pub const DISPLAY: Rule =
+    rule("display", "The display is steady, in the usual shapes, with nothing added or left out.");
 pub const SPEED: Rule = rule("speed", "The panel shows the result of a move within 40 ms.");
 pub const ONE_PRESS: Rule = rule("one-press", "A press counts once, however long it is held.");
 pub const BOUNCE: Rule = rule("bounce", "A contact that bounces for up to 5 ms counts once.");
@@ -55,8 +56,10 @@ pub const WAITING: Rule =
     rule("waiting", "Until Add or Pass, the face stays and the roll switch does nothing.");
 pub const WIN: Rule = rule("win", "A score of {target} lights Win, and no other does.");
 pub const LOSE: Rule = rule("lose", "A score over {target} lights Lose, and no other does.");
-pub const GAME_OVER: Rule =
-    rule("game-over", "Win and Lose stay until reset, whatever else is done.");
+pub const GAME_OVER: Rule = rule(
+    "game-over",
+    "Once the game is won or lost no roll starts, and its light stays until reset.",
+);
 pub const STRAY_ANSWERS: Rule =
     rule("stray-answers", "Add and Pass do nothing unless a face is waiting.");
 pub const NEXT_ROLL: Rule =

@@ -77,6 +77,14 @@ impl Fifteen {
         [left, b' ', b'0' + number / 10, b'0' + number % 10]
     }
 
+    /// Before the first roll, the die's place may be dark or show a zero.
+    pub fn displays(self, held: u8) -> Vec<Text> {
+        match self.display(held) {
+            dark @ [b' ', gap, tens, ones] => vec![dark, [b'0', gap, tens, ones]],
+            text => vec![text],
+        }
+    }
+
     pub fn rule_for(self, next: Self, [pressed, held]: [u8; 2], shown: Sight) -> Option<Rule> {
         let has_landed = self.phase == Phase::Rolling && next.phase != Phase::Rolling;
         let moved = match (self.phase, pressed) {

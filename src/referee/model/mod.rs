@@ -2,9 +2,11 @@
 
 pub mod code;
 pub mod fifteen;
+mod slips;
 
 use self::code::CrackTheCode;
 use self::fifteen::Fifteen;
+pub use self::slips::Slips;
 use super::Rules;
 use super::rule::Rule;
 use crate::hardware::panel::glyphs::{HEX, LETTER_T};
@@ -119,7 +121,7 @@ impl State {
     /// All that the display may show while the buttons `held` are down.
     pub fn displays(self, held: u8) -> Vec<Text> {
         match self {
-            Self::Fifteen(game) => vec![game.display(held)],
+            Self::Fifteen(game) => game.displays(held),
             Self::Code(game) => game.displays(),
         }
     }

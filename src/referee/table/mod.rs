@@ -3,6 +3,7 @@
 //! Every move goes into a [`Log`], and going back restores the log with the design. So the log is
 //! always the straight way from power-up to here, and as a script it repeats every cycle.
 
+mod holding;
 mod moves;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -10,6 +11,7 @@ use std::collections::{BTreeMap, BTreeSet};
 pub use self::moves::PATIENCE_MS;
 use super::judge::Judge;
 use super::log::Log;
+use super::model::Slips;
 use super::rule::{self, Rule};
 use super::{Rules, Verdict};
 use crate::hardware::Frequency;
@@ -60,6 +62,8 @@ pub struct Table {
     on_trial: Option<Rule>,
     /// The rule that the last move came under.
     last_rule: Rule,
+    /// Set once the display has had a slip. From then on its slips are overlooked.
+    slips: Option<Slips>,
     held: BTreeSet<Rule>,
     broken: BTreeMap<Rule, (Log, Finding)>,
     /// Once one of these is broken, no more is tried.
@@ -79,6 +83,7 @@ impl Table {
             pace: design.clock().cycles(ANSWER),
             on_trial: None,
             last_rule: rule::RESET,
+            slips: None,
             held: BTreeSet::new(),
             broken: BTreeMap::new(),
             last_straws,
@@ -194,9 +199,9 @@ impl Table {
         self.last_straws.iter().any(|&rule| self.is_broken(rule))
     }
 
-    /// Whether all that was tried has held, but for finer points.
+    /// Whether all that was tried has held, but for finer points and slips of the display.
     pub fn is_clean(&self) -> bool {
-        self.broken.keys().all(|rule| rule.is_finer_point)
+        self.broken.keys().all(|&it| it.is_finer_point || it == rule::DISPLAY)
     }
 
     pub fn verdict(&self, rule: Rule) -> Verdict {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::{Finding, Play, Stop, Table};
 use crate::referee::judge::wrong_digits;
-use crate::referee::model::{Phase, Sight, State, spelt};
+use crate::referee::model::{Phase, Sight, Slips, State, spelt};
 use crate::referee::{Rules, rule};
 use crate::sim::{Action, Contacts, Port};
 
@@ -29,8 +29,10 @@ impl Table {
         self.judge.contacts
     }
 
+    /// The panel, with the display's slips put right once they are on record.
     pub fn shown(&self) -> Sight {
-        Sight::of(&self.panel)
+        let shown = Sight::of(&self.panel);
+        self.slips.map_or(shown, |slips| slips.put_right(shown, self.judge.state()))
     }
 
     pub fn perform(&mut self, action: Action) -> Play {
@@ -95,15 +97,17 @@ impl Table {
         }
         self.wait(self.pace.saturating_sub(spent))?;
         self.judge.follow(to);
+        let slip = self.overlook_slips(Slips::default());
         let (shown, mut seen) = (self.shown(), self.compare());
         let after = seen.err().unwrap_or(self.judge.state());
         self.tell(from, [before, after], shown, manner);
+        slip.into_iter().for_each(|finding| self.record(rule::DISPLAY, finding));
         let own_rule = before.rule_for(after, [to.buttons & !from.buttons, to.buttons], shown);
         self.last_rule = own_rule.unwrap_or(self.last_rule);
         if let Err(wanted) = seen
             && own_rule.is_some()
             // A flashing display comes right by itself, when it goes dark.
-            && wanted.displays(to.buttons).len() == 1
+            && (self.is_fifteen() || !wanted.phase().is_over())
         {
             seen = if self.is_only_late(wanted, shown)? { Ok(()) } else { seen };
         }
@@ -125,6 +129,7 @@ impl Table {
 
     /// Judges the panel as it is now.
     pub fn look(&mut self) -> Play {
+        self.note_slips(Slips::default());
         let Err(wanted) = self.compare() else { return Ok(()) };
         self.fail(self.on_trial.unwrap_or(self.last_rule), self.finding(wanted, self.shown()))
     }
@@ -137,7 +142,28 @@ impl Table {
     }
 
     pub fn compare(&mut self) -> Result<(), State> {
-        self.judge.compare(Sight::of(&self.panel), self.is_broken(rule::TURN_COUNT))
+        self.judge.compare(self.shown(), self.is_broken(rule::TURN_COUNT))
+    }
+
+    /// If all that is wrong is among `slips`, it costs the rule `display`, and the game goes on.
+    pub fn note_slips(&mut self, slips: Slips) {
+        if let Some(finding) = self.overlook_slips(slips) {
+            self.record(rule::DISPLAY, finding);
+        }
+    }
+
+    /// The finding, if this is the display's first slip and nothing else is wrong.
+    fn overlook_slips(&mut self, slips: Slips) -> Option<Finding> {
+        if self.slips.is_some() {
+            return None;
+        }
+        let (wanted, shown) = (self.compare().err()?, self.shown());
+        self.slips = Some(slips);
+        if self.compare().is_err() {
+            self.slips = None;
+            return None;
+        }
+        Some(self.finding(if self.judge.is_sure() { self.judge.state() } else { wanted }, shown))
     }
 
     /// Waits on for `wanted`. If it comes, that is a finding, and later moves get more time.
@@ -166,6 +192,8 @@ impl Table {
             0 => format!("expect leds {:02X}", wanted.leds()),
             _ => format!("expect display \"{}\"", spelt(texts[0])),
         };
+        // The words are for the display as it is, slips and all.
+        let shown = Sight::of(&self.panel);
         let has_odd_shape = shown.display().contains('?');
         let [wanted, mut shown] = self.judge.contrast(wanted, shown);
         if has_odd_shape {

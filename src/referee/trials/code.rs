@@ -1,6 +1,6 @@
 //! The trials of Crack the Code.
 
-use super::{contacts, draw, flashing, lowest, one_in_each_phase, thinned};
+use super::{contacts, draw, flashing, lowest, one_in_each_phase};
 use crate::Result;
 use crate::referee::model::code::{CrackTheCode, Digits, EDITING, NEW_GAME, SUBMITTING, numbered};
 use crate::referee::model::{Phase, State, contacts as at};
@@ -9,7 +9,8 @@ use crate::referee::{Judge, rule};
 
 const BUTTONS: [u8; 4] = [1, 2, 4, 8];
 
-pub fn run(table: &mut Table, start: &Position) -> Result<()> {
+/// Returns the positions that plain moves have reached.
+pub fn run(table: &mut Table, start: &Position) -> Result<Vec<Position>> {
     let mut positions = vec![start.clone()];
     for button in BUTTONS {
         let begin = |table: &mut Table| table.press(button).and_then(|()| table.switches(EDITING));
@@ -35,7 +36,7 @@ pub fn run(table: &mut Table, start: &Position) -> Result<()> {
             }
         }
     }
-    Ok(())
+    Ok(positions)
 }
 
 /// One of the games that the judge thinks possible.
@@ -63,7 +64,7 @@ pub(super) fn test_editing(table: &mut Table, from: &Position) -> Result<()> {
             .test(rule::BOTH_DIGITS, from, |table| (0..4).try_for_each(|_| table.press(buttons)))?;
     }
     // As in a Gray code, one press leads from each guess to a new one.
-    let mut presses = thinned(table, 1..256_u32).map(|step| 1 << (step.trailing_zeros() / 2));
+    let mut presses = (1..256_u32).map(|step| 1 << (step.trailing_zeros() / 2));
     table.steer(from, |table| presses.try_for_each(|button| table.press(button))).map(drop)
 }
 
@@ -85,21 +86,23 @@ pub(super) fn play_to_both_ends(table: &mut Table, editing: &Position) -> Result
     Ok(positions)
 }
 
+/// Makes a few moves. What a wrong move or a wait has done may show only then.
+fn go_on(table: &mut Table) -> Play {
+    (0..3).try_for_each(|_| {
+        let advice = table.judge.advice(false);
+        table.go(at(lowest(advice.buttons), advice.switches))
+    })
+}
+
 /// Tries all that should, and should not, happen next.
 pub(super) fn test_rules(table: &mut Table, from: &Position) -> Result<()> {
     let (phase, switches) = (from.judge.phase(), from.judge.contacts.switches);
-    let go_on = |table: &mut Table| {
-        (0..3).try_for_each(|_| {
-            let advice = table.judge.advice(false);
-            table.go(at(lowest(advice.buttons), advice.switches))
-        })
-    };
     table.test(rule::RESET, from, |table| table.reset().and_then(|()| go_on(table)))?;
     // Each setting that means something, and each that is one switch away from it.
     let near = |setting: u8| (0..8).map(move |bit| setting ^ 1 << bit).chain([setting]);
     let settings = [NEW_GAME, EDITING, SUBMITTING].into_iter().flat_map(near).chain([0xFF]);
     let is_idle = |&setting: &u8| from.judge.state().after(1, setting) == [from.judge.state()];
-    for setting in thinned(table, settings.filter(is_idle)) {
+    for setting in settings.filter(is_idle) {
         table.test(rule::STRAY_PRESSES, from, |table| {
             table.switches(setting)?;
             BUTTONS.into_iter().try_for_each(|button| table.press(button))?;
@@ -107,7 +110,7 @@ pub(super) fn test_rules(table: &mut Table, from: &Position) -> Result<()> {
             go_on(table)
         })?;
     }
-    for button in thinned(table, BUTTONS).filter(|_| !phase.is_over()) {
+    for button in BUTTONS.into_iter().filter(|_| !phase.is_over()) {
         table.test(rule::ONE_PRESS, from, |table| {
             table.buttons(button)?;
             table.watch(1000)?;
@@ -125,6 +128,33 @@ pub(super) fn test_rules(table: &mut Table, from: &Position) -> Result<()> {
             contacts::bounce(table, from, at(button, switches))?;
             contacts::glitch(table, from, at(button, switches))?;
         }
+    }
+    Ok(())
+}
+
+/// Leaves the game alone, and while the guess is edited also with a button held down.
+pub(super) fn test_long_waits(table: &mut Table, from: &Position) -> Result<()> {
+    let phase = from.judge.phase();
+    let keeps_it_so = match phase {
+        Phase::Editing => rule::EDIT,
+        Phase::Clue => rule::TRIES,
+        Phase::Won => rule::CRACKED,
+        Phase::Lost => rule::OUT_OF_TRIES,
+        _ => rule::START,
+    };
+    table.test(keeps_it_so, from, |table| {
+        table.hold(|table| {
+            if phase.is_over() && !table.is_broken(rule::FLASHING) {
+                flashing::one_round(table)?;
+            }
+            go_on(table)
+        })
+    })?;
+    if phase == Phase::Editing && !table.is_broken(rule::EDIT) {
+        table.test(rule::ONE_PRESS, from, |table| {
+            table.buttons(1)?;
+            table.hold(go_on)
+        })?;
     }
     Ok(())
 }

@@ -1,6 +1,5 @@
 //! Bounce and glitches, slid along in time so that no way of sampling can miss them by luck.
 
-use super::thinned;
 use crate::Result;
 use crate::referee::rule;
 use crate::referee::table::{Play, Position, Table};
@@ -8,7 +7,7 @@ use crate::sim::{ANSWER, Action, BOUNCE, Contacts};
 
 /// Starts less than a millisecond apart, which cover a sampling period of 30 ms.
 fn offsets(table: &Table) -> Vec<u64> {
-    thinned(table, 0..34).map(|step| step * table.micros(900)).collect()
+    (0..34).map(|step| step * table.micros(900)).collect()
 }
 
 /// Moves one contact to `to` and back, bouncing both times.
@@ -20,7 +19,7 @@ pub fn bounce(table: &mut Table, from: &Position, to: Contacts) -> Result<()> {
             [to, rest].into_iter().try_for_each(|to| one_slow_rebound(table, to))
         })?;
     }
-    for seed in thinned(table, 1..=12) {
+    for seed in 1..=12 {
         table.test(rule::BOUNCE, from, |table| {
             table.perform(Action::Seed(seed))?;
             [to, rest].into_iter().try_for_each(|to| chatter(table, to))

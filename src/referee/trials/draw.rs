@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use super::code::{game, guess};
-use super::thinned;
 use crate::Result;
 use crate::referee::model::code::{Digits, numbered, text};
 use crate::referee::model::{Phase, spelt};
@@ -27,7 +26,6 @@ pub fn find_code(table: &mut Table) -> Play {
 /// Draws until every code has come, and plays each of the first game's to a win.
 pub fn sweep(table: &mut Table, idle: &Position, which: &str) -> Result<()> {
     let (mut drawn, mut seen) = (Vec::new(), BTreeSet::new());
-    let played = Vec::from_iter(thinned(table, 1..=CODES));
     while seen.len() < CODES && !table.is_broken(rule::FAIR_CODE) {
         if is_hopeless(&drawn, seen.len()) {
             return show_a_repeat(table, idle, &drawn, which);
@@ -42,7 +40,7 @@ pub fn sweep(table: &mut Table, idle: &Position, which: &str) -> Result<()> {
         let code = game(&solved.judge).code;
         drawn.push(code);
         let is_new = seen.insert(code);
-        if is_new && which == "first" && played.contains(&seen.len()) {
+        if is_new && which == "first" {
             // Each code meets another guess of mixed digits, and each such guess some code.
             let mixed = numbered((seen.len() * 77) as u8);
             table.steer(&solved, |table| {

@@ -2,29 +2,26 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
-use super::{contacts, die, one_in_each_phase, thinned};
+use super::{contacts, die, one_in_each_phase};
 use crate::Result;
 use crate::referee::model::fifteen::{ADD, PASS, SPARE, TURN_LEDS, TURNS};
 use crate::referee::model::{Phase, contacts as at};
 use crate::referee::rule;
 use crate::referee::table::{PATIENCE_MS, Play, Position, Table};
 
-/// How long a design is left alone, to see that it stays as it is.
-const LONG_WAIT_MS: u64 = 3000;
-
-pub fn run(table: &mut Table, start: &Position) -> Result<()> {
+/// Returns the positions that plain moves have reached.
+pub fn run(table: &mut Table, start: &Position) -> Result<Vec<Position>> {
     // A long first roll shows whether the design is merely slow, before a short one gets lost.
     table.steer(start, |table| roll_for(table, table.millis(PATIENCE_MS)))?;
     let positions = explore(table, start)?;
     count_turns(table, start)?;
-    for position in thinned(table, &positions) {
+    for position in &positions {
         test_rules(table, position)?;
     }
     for position in one_in_each_phase(&positions) {
-        test_rules(table, position)?;
-        test_time_and_contacts(table, position)?;
+        test_contacts(table, position)?;
     }
-    Ok(())
+    Ok(positions)
 }
 
 fn roll(table: &mut Table) -> Play {
@@ -47,7 +44,7 @@ fn explore(table: &mut Table, start: &Position) -> Result<Vec<Position>> {
             Phase::Idle => drop(table.steer(&position, roll)?),
             // The first run is long enough to meet a die that stumbles now and then.
             Phase::Rolling => {
-                let run = if score == Some(0) { thinned(table, 0..300).len() as u64 } else { 7 };
+                let run = if score == Some(0) { 300 } else { 7 };
                 waiting.extend(die::each_face(table, &position, run)?);
             }
             Phase::Choosing => {
@@ -94,15 +91,18 @@ pub(super) fn count_turns(table: &mut Table, start: &Position) -> Result<()> {
     table.test(rule::RESET, &idle, |table| table.reset().and_then(|()| roll(table)))
 }
 
-/// Tries all that should, and should not, happen next.
-pub(super) fn test_rules(table: &mut Table, from: &Position) -> Result<()> {
-    let (phase, switches) = (from.judge.phase(), from.judge.contacts.switches);
-    // What a wrong move has done may show only once the game goes on.
-    let go_on = |table: &mut Table| match table.judge.phase() {
+/// Makes the next move. What a wrong move or a wait has done may show only then.
+fn go_on(table: &mut Table) -> Play {
+    match table.judge.phase() {
         Phase::Choosing => table.press(ADD),
         Phase::Rolling => table.switches(0),
         _ => roll(table),
-    };
+    }
+}
+
+/// Tries all that should, and should not, happen next.
+pub(super) fn test_rules(table: &mut Table, from: &Position) -> Result<()> {
+    let (phase, switches) = (from.judge.phase(), from.judge.contacts.switches);
     if phase.is_over() {
         table.test(rule::GAME_OVER, from, |table| {
             [ADD, PASS].into_iter().try_for_each(|it| table.press(it))?;
@@ -119,7 +119,9 @@ pub(super) fn test_rules(table: &mut Table, from: &Position) -> Result<()> {
     }
     for answer in [ADD, PASS] {
         if phase == Phase::Choosing && !table.is_broken(rule::WAITING) {
-            table.test(rule::NEXT_ROLL, from, |table| {
+            // After an answer that ends the game, the fault would be a roll that does start.
+            let is_last = from.judge.state().after(answer, 1)[0].phase().is_over();
+            table.test(if is_last { rule::GAME_OVER } else { rule::NEXT_ROLL }, from, |table| {
                 table.switches(1)?;
                 table.press(answer)?;
                 table.switches(0)
@@ -152,19 +154,17 @@ pub(super) fn test_rules(table: &mut Table, from: &Position) -> Result<()> {
         table.go(at(SPARE, switches | 0xFE))?;
         table.go(at(0, switches))
     })?;
-    let rule = if switches == 0 { rule::RESET } else { rule::NEXT_ROLL };
+    if switches != 0 {
+        table.test(rule::RESET, from, Table::reset)?;
+    }
+    let is_resets_fault = switches == 0 || table.is_broken(rule::RESET);
+    let rule = if is_resets_fault { rule::RESET } else { rule::NEXT_ROLL };
     table.test(rule, from, |table| table.reset().and_then(|()| go_on(table)))
 }
 
-/// The slow tests, which are made once in each phase.
-pub(super) fn test_time_and_contacts(table: &mut Table, from: &Position) -> Result<()> {
+/// Bounce, glitches and long presses, which are tried once in each phase.
+pub(super) fn test_contacts(table: &mut Table, from: &Position) -> Result<()> {
     let (phase, switches) = (from.judge.phase(), from.judge.contacts.switches);
-    let keeps_it_so = match phase {
-        Phase::Idle | Phase::Rolling => rule::ROLL,
-        Phase::Choosing => rule::WAITING,
-        _ => rule::GAME_OVER,
-    };
-    table.test(keeps_it_so, from, |table| table.watch(LONG_WAIT_MS))?;
     if phase == Phase::Idle {
         contacts::bounce(table, from, at(0, 1))?;
     }
@@ -178,7 +178,7 @@ pub(super) fn test_time_and_contacts(table: &mut Table, from: &Position) -> Resu
         for delay in 0..2 {
             let roll_and_release = |table: &mut Table| {
                 roll_for(table, delay)?;
-                table.watch(LONG_WAIT_MS / 3)?;
+                table.watch(1000)?;
                 table.buttons(0)
             };
             table.test(rule::ONE_PRESS, from, |table| {
@@ -190,6 +190,35 @@ pub(super) fn test_time_and_contacts(table: &mut Table, from: &Position) -> Resu
                 table.reset()?;
                 roll_and_release(table)
             })?;
+        }
+    }
+    Ok(())
+}
+
+/// Leaves the game alone, and then with each button that matters held down.
+pub(super) fn test_long_waits(table: &mut Table, from: &Position) -> Result<()> {
+    let keeps_it_so = match from.judge.phase() {
+        Phase::Idle | Phase::Rolling => rule::ROLL,
+        Phase::Choosing => rule::WAITING,
+        _ => rule::GAME_OVER,
+    };
+    table.test(keeps_it_so, from, |table| table.hold(go_on))?;
+    // A game that forgets by itself would break these too.
+    if keeps_it_so != rule::WAITING || table.is_broken(rule::WAITING) {
+        return Ok(());
+    }
+    let release = |table: &mut Table| table.buttons(0).and_then(|()| go_on(table));
+    table.test(rule::SHOW_TURNS, from, |table| {
+        table.buttons(TURNS)?;
+        table.hold(release)
+    })?;
+    for answer in [ADD, PASS] {
+        let Some(answered) = table.steer(from, |table| table.buttons(answer))? else { continue };
+        // With the button still down, a press that counts again would answer this face.
+        if !table.is_broken(rule::ONE_PRESS)
+            && let Some(choosing) = unforced_roll(table, &answered)?
+        {
+            table.test(rule::ONE_PRESS, &choosing, |table| table.hold(release))?;
         }
     }
     Ok(())

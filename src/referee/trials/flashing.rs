@@ -1,7 +1,6 @@
 //! The flashing at the end of Crack the Code.
 
 use super::code::game;
-use super::thinned;
 use crate::Result;
 use crate::referee::model::code::{DARK, NEW_GAME, text};
 use crate::referee::model::{Text, spelt};
@@ -25,19 +24,23 @@ struct Step {
 
 /// `over` is a game that has just ended, and whose code the judge knows.
 pub fn test(table: &mut Table, over: &Position) -> Result<()> {
-    table.test(rule::FLASHING, over, |table| {
-        let steps = watch(table)?;
-        table.resume(over);
-        table.log.say("watched");
-        judge(table, &steps)
-    })?;
-    for delay in thinned(table, (0..2400).step_by(110)) {
+    table.test(rule::FLASHING, over, one_round)?;
+    for delay in (0..2400).step_by(110) {
         table.test(rule::NEW_GAME, over, |table| {
             table.wait(table.millis(delay))?;
             table.switches(NEW_GAME)
         })?;
     }
     Ok(())
+}
+
+/// Watches a whole round of the flashing, from whatever step it is at.
+pub fn one_round(table: &mut Table) -> Play {
+    let start = table.position()?;
+    let steps = watch(table)?;
+    table.resume(&start);
+    table.log.say("watched");
+    judge(table, &steps)
 }
 
 fn watch(table: &mut Table) -> Result<Vec<Step>, Stop> {
@@ -54,7 +57,7 @@ fn watch(table: &mut Table) -> Result<Vec<Step>, Stop> {
     Ok(steps)
 }
 
-/// Starts from the game's end again, and goes only as far as the first wrong step.
+/// Starts where the watch did, and goes only as far as the first wrong step.
 fn judge(table: &mut Table, steps: &[Step]) -> Play {
     let game = game(&table.judge);
     let [code, guess] = [game.code, game.guess].map(text);

@@ -11,37 +11,35 @@ mod flashing;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
+use super::model::Slips;
 use super::model::code::{EDITING, NEW_GAME, SUBMITTING};
-use super::table::{Play, Position, Table};
+use super::table::{Play, Position, Stop, Table};
 use super::{Rules, rule};
 use crate::Result;
 use crate::sim::Contacts;
-
-/// Above this clock, a move takes so many cycles that the lesser tests are thinned out.
-const FAST_HERTZ: u64 = 1_000_000;
 
 pub fn run(table: &mut Table) -> Result<()> {
     let powered = table.position()?;
     let Some(start) = table.steer(&powered, first_look)? else { return Ok(()) };
     table.holds(rule::DISPLAY);
-    match table.rules {
+    let positions = match table.rules {
         Rules::Fifteen(_) => fifteen::run(table, &start)?,
         Rules::CrackTheCode => code::run(table, &start)?,
-    }
+    };
     if table.is_clean() {
-        for seed in thinned(table, 0..8) {
+        for seed in 0..8 {
             table.test(rule::WHOLE_GAMES, &start, |table| wander(table, seed))?;
         }
     }
     table.test(rule::POWER_UP, &powered, |table| {
         table.look()?;
         (0..4).try_for_each(|_| table.go(table.judge.advice(true)))
+    })?;
+    // These take the longest, so they come last.
+    one_in_each_phase(&positions).into_iter().try_for_each(|position| match table.rules {
+        Rules::Fifteen(_) => fifteen::test_long_waits(table, position),
+        Rules::CrackTheCode => code::test_long_waits(table, position),
     })
-}
-
-/// All of `items`, or at a fast clock one in eleven, which keeps step with neither faces nor buttons.
-fn thinned<I: IntoIterator>(table: &Table, items: I) -> std::iter::StepBy<I::IntoIter> {
-    items.into_iter().step_by(if table.clock.hertz() > FAST_HERTZ { 11 } else { 1 })
 }
 
 /// The first of `positions` in each phase.
@@ -56,6 +54,10 @@ fn one_in_each_phase<'a>(positions: impl IntoIterator<Item = &'a Position>) -> V
 fn first_look(table: &mut Table) -> Play {
     table.press_reset()?;
     let start = table.position()?;
+    // A dark digit may be a leading zero that is left out, or the sign of a scan that is stuck.
+    if table.compare().is_err() && lights_the_leftmost_digit(table, &start)? {
+        table.note_slips(Slips { no_face: table.shown().segments[0] });
+    }
     for _ in 0..40 {
         if let Err(wanted) = table.compare() {
             let (shown, text) = (table.shown(), wanted.displays(0)[0]);
@@ -80,6 +82,18 @@ fn first_look(table: &mut Table) -> Play {
     }
     table.resume(&start);
     Ok(())
+}
+
+/// Whether it does so within a game's first two moves. Then goes back to `start`.
+fn lights_the_leftmost_digit(table: &mut Table, start: &Position) -> Result<bool, Stop> {
+    for _ in 0..2 {
+        let to = table.judge.advice(true);
+        table.touch(table.contacts(), to, table.pace())?;
+        table.judge.follow(to);
+    }
+    let is_lit = table.shown().segments[0] != 0;
+    table.resume(start);
+    Ok(is_lit)
 }
 
 /// Plays on through several games, with a senseless move now and then, one contact at a time.

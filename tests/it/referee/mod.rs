@@ -2,6 +2,7 @@
 
 mod command;
 mod mutation;
+mod submissions;
 
 use gatecade::Design;
 use gatecade::hardware::{Frequency, Variant};
@@ -66,6 +67,12 @@ fn a_usual_slip_in_fifteen_is_blamed_on_its_own_rule() {
     for (text, from, to, rule) in [
         (MOORE, "six ? ADDING : CHOOSING", "CHOOSING", "forced-face"),
         (MOORE, "count = state == ROLLED", "count = state == ADDING", "turn-count"),
+        (
+            MOORE,
+            "READY: if (fifteen)",
+            "READY: if (roll) state <= ROLLING; else if (fifteen)",
+            "game-over",
+        ),
         (CAREFUL, "{score == 15,", "{score >= 15,", "win"),
         (CAREFUL, "level & ~earlier", "level", "one-press"),
         (CAREFUL, "die - 1 : 6", "die - 1 : 5", "fair-die"),
@@ -76,6 +83,84 @@ fn a_usual_slip_in_fifteen_is_blamed_on_its_own_rule() {
         let report = fifteen().check(&design).unwrap();
         assert_eq!(broken(&design, &report), [rule], "{report}");
     }
+}
+
+/// The controller, with a timer that runs out after `seconds` in `state`.
+fn with_timer(state: &str, seconds: u64) -> String {
+    let timer = format!(
+        "reg [27:0] timer; wire is_late = timer == {};
+        always @(posedge clock) if (state != {state}) timer <= 0; else if (!is_late) timer <= timer + 1;
+        // Logic.",
+        seconds * Frequency::MIN.hertz()
+    );
+    changed(MOORE, "// Logic.", &timer)
+}
+
+#[test]
+fn a_timer_that_spoils_what_must_stay_is_found_up_to_an_hour_later() {
+    let forgets = ["if (reset)", "if (reset || is_late)"];
+    for (state, seconds, [from, to], rule) in [
+        ("CHOOSING", 2, forgets, "waiting"),
+        ("CHOOSING", 3500, forgets, "waiting"),
+        ("WON", 10, ["win = state == WON", "win = state == WON && !is_late"], "game-over"),
+        ("LOST", 3500, ["lose = state == LOST", "lose = state == LOST && !is_late"], "game-over"),
+        ("ROLLING", 20, ["if (!roll)", "if (!roll || is_late)"], "roll"),
+    ] {
+        let design = load("slip.v", &changed(&with_timer(state, seconds), from, to)).unwrap();
+        let report = fifteen().check(&design).unwrap();
+        // A script watches every scan of the display, so an hour of it is too slow to play here.
+        let names = match seconds {
+            ..100 => broken(&design, &report),
+            _ => report.broken().map(|it| it.name.clone()).collect(),
+        };
+        assert_eq!(names, [rule], "{state} {seconds}: {report}");
+    }
+    let harmless = load("right.v", &with_timer("CHOOSING", 3500)).unwrap();
+    assert!(fifteen().strict(true).check(&harmless).unwrap().passed());
+}
+
+#[test]
+fn a_fast_clock_gets_the_same_tests() {
+    // Few positions meet this: the roll switch adds the face, but only in the third turn.
+    let text =
+        changed(MOORE, "if (add && !pass)", "if (add && !pass || roll && count_of_rolls == 3)");
+    let counter = "reg [3:0] count_of_rolls;
+        always @(posedge clock) count_of_rolls <= reset ? 0 : count_of_rolls + count;\n// Logic.";
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("slip.v");
+    std::fs::write(&path, changed(&text, "// Logic.", counter)).unwrap();
+    let [slow, fast] = ["25kHz", "1.1MHz"].map(|clock| {
+        let design = Design::load(path.to_str().unwrap(), clock.parse().unwrap()).unwrap();
+        let report = fifteen().until_first_failure().check(&design).unwrap();
+        Vec::from_iter(report.broken().map(|it| it.name.clone()))
+    });
+    assert_eq!([slow, fast], [["waiting"]; 2]);
+}
+
+#[test]
+fn the_die_may_show_a_zero_before_the_first_roll() {
+    let design = load("zero.v", &changed(CAREFUL, "face == 0 ? 11 : face", "face")).unwrap();
+    let report = fifteen().strict(true).check(&design).unwrap();
+    assert!(report.passed(), "{report}");
+}
+
+#[test]
+fn a_slip_of_the_display_costs_one_rule_and_the_others_are_judged() {
+    for (from, to) in [
+        ("face == 0 ? 11", "face == 0 ? 1"),
+        ("2: shown = 11", "2: shown = 0"),
+        ("shown = number / 10", "shown = number < 10 ? 11 : number / 10"),
+        ("_7D_", "_7C_"),
+        ("<= GLYPHS[", "<= (place == 3) << 7 | GLYPHS["),
+    ] {
+        let design = load("slip.v", &changed(CAREFUL, from, to)).unwrap();
+        let report = fifteen().check(&design).unwrap();
+        assert_eq!(broken(&design, &report), ["display"], "{to}: {report}");
+        assert!(report.rules.iter().all(|rule| rule.judged), "{to}");
+    }
+    let text = changed(&changed(CAREFUL, "_7D_", "_7C_"), "{score == 15,", "{score >= 15,");
+    let design = load("slips.v", &text).unwrap();
+    assert_eq!(broken(&design, &fifteen().check(&design).unwrap()), ["display", "win"]);
 }
 
 #[test]

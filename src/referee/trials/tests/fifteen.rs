@@ -4,8 +4,10 @@ use crate::hardware::Variant;
 use crate::referee::model::contacts as at;
 use crate::referee::model::fifteen::{ADD, TURNS};
 use crate::referee::table::{PATIENCE_MS, Position, Table};
-use crate::referee::trials::fifteen::{count_turns, roll_for, test_rules, test_time_and_contacts};
-use crate::referee::trials::{contacts, die, thinned, wander};
+use crate::referee::trials::fifteen::{
+    count_turns, roll_for, test_contacts, test_long_waits, test_rules,
+};
+use crate::referee::trials::{contacts, die, wander};
 use crate::referee::{Rules, rule};
 
 fn bench() -> Bench {
@@ -77,11 +79,11 @@ fn a_move_that_should_do_nothing_is_tried_in_each_phase() {
 fn time_and_bad_contacts_are_tried_in_each_phase() {
     let mut bench = bench();
     let idle = ["hasty", "trusting"].map(|bug| (bug, &[][..]));
-    let choosing = ["trusting", "impatient", "repeats", "held_at_reset"];
+    let choosing = ["trusting", "repeats", "held_at_reset"];
     for (bug, faces) in idle.into_iter().chain(choosing.map(|bug| (bug, &[2][..]))) {
         bench.trial(bug, |table, start| {
             let position = after(table, start, faces)?;
-            test_time_and_contacts(table, &position)
+            test_contacts(table, &position)
         });
     }
     insta::assert_snapshot!(bench.findings);
@@ -97,10 +99,9 @@ fn a_roll_is_ended_and_disturbed_at_many_moments() {
         Ok(())
     });
     bench.trial("samples", |table, start| contacts::glitch(table, start, at(0, 1)));
-    for (bug, trial) in [
-        ("remembers", test_rules as fn(&mut Table, &Position) -> _),
-        ("samples", test_time_and_contacts),
-    ] {
+    for (bug, trial) in
+        [("remembers", test_rules as fn(&mut Table, &Position) -> _), ("samples", test_contacts)]
+    {
         bench.trial(bug, |table, start| {
             let rolling = rolling(table, start)?.unwrap();
             trial(table, &rolling)
@@ -110,10 +111,13 @@ fn a_roll_is_ended_and_disturbed_at_many_moments() {
 }
 
 #[test]
-fn the_lesser_tests_are_thinned_out_only_above_a_megahertz() {
-    for (clock, kept) in [("1MHz", 12), ("2MHz", 2)] {
-        let design = crate::Design::load("fifteen", clock.parse().unwrap()).unwrap();
-        let table = Table::new(&design, Rules::Fifteen(Variant::default()), Vec::new()).unwrap();
-        assert_eq!(thinned(&table, 0..12).count(), kept);
+fn what_must_stay_is_left_alone() {
+    let mut bench = bench();
+    for (bug, faces) in [("impatient", &[2][..]), ("forgets", &[2]), ("forgets", &[6, 6, 6])] {
+        bench.trial(bug, |table, start| {
+            let position = after(table, start, faces)?;
+            test_long_waits(table, &position)
+        });
     }
+    insta::assert_snapshot!(bench.findings);
 }

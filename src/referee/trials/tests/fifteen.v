@@ -14,7 +14,7 @@ always @(posedge clock) begin
     time_now <= time_now + 1;
     if (!(bug(loaded) && time_now[6:0] || bug(slow_die) && time_now[0] || bug(stumbles) && time_now == 0))
         die <= die > 1 ? die - 1 : 6;
-    waited <= state == CHOOSING ? waited + 1 : 0;
+    waited <= state == CHOOSING || score > 15 ? waited + 1 : 0;
     if (bug(remembers) && pressed[0] || bug(held_at_reset) && reset && level[0]) owed <= 1;
     case (state)
         READY: begin
@@ -32,6 +32,7 @@ always @(posedge clock) begin
             {state, owed} <= READY;
         end else if (bug(rolls_again) && roll) state <= ROLLING;
     endcase
+    if (bug(forgets) && &waited) {state, score} <= 0;
     if (reset) begin
         {state, score, turns} <= bug(starts_at_one) << 6;
         if (!bug(keeps_the_face)) face <= 0;
