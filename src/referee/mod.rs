@@ -17,11 +17,13 @@ mod report;
 mod rule;
 mod table;
 mod trials;
+mod unbuildable;
 
 pub use judge::Judge;
 pub use model::Phase;
 pub use report::{Report, Verdict, Warning};
 
+use self::report::WILL_NOT_BUILD;
 use self::rule::Rule;
 use self::table::Table;
 use crate::hardware::Variant;
@@ -74,6 +76,9 @@ impl Referee {
         trials::run(&mut table)?;
 
         let source = design.warnings().iter().map(|it| Warning::new("source", it.to_string()));
+        let refusal = unbuildable::has_latch_or_loop(&design.netlist()?)
+            .then(|| Warning::new(WILL_NOT_BUILD, unbuildable::REASON.to_owned()));
+        let source = refusal.into_iter().chain(source);
         let broken = finer.iter().map(|&it| table.verdict(it)).filter(|it| it.script.is_some());
         Ok(Report {
             rules: binding.iter().map(|&it| table.verdict(it)).collect(),

@@ -4,6 +4,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+/// The name of the warning about a design that simulates, but that `build` refuses.
+pub(super) const WILL_NOT_BUILD: &str = "will-not-build";
+
 /// The verdicts on one design. It displays as its broken rules and its warnings.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -34,7 +37,7 @@ pub struct Verdict {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Warning {
-    /// A finer point's name, or `source`.
+    /// A finer point's name, `will-not-build` or `source`.
     pub name: String,
     /// What is wrong.
     pub message: String,
@@ -50,6 +53,11 @@ impl Report {
     /// Whether every rule held.
     pub fn passed(&self) -> bool {
         !self.rules.is_empty() && self.rules.iter().all(|rule| rule.passed)
+    }
+
+    /// Whether it has a latch or a loop with no flip-flop, which `build` refuses.
+    pub fn will_not_build(&self) -> bool {
+        self.warnings.iter().any(|warning| warning.name == WILL_NOT_BUILD)
     }
 
     /// The rules that were seen to be broken.

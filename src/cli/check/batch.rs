@@ -21,7 +21,7 @@ use crate::{Error, Result};
 
 const ROW: &str = "row.json";
 /// The time for a design is this, and as much again for each MHz of its clock.
-const SECONDS: u64 = 30;
+const SECONDS: u64 = 60;
 /// The limit is on processor time, so that a busy machine changes no verdict. The clock on the
 /// wall gets this many times as long, and stops a process that only waits.
 const WALL: u64 = if cfg!(unix) { 5 } else { 1 };

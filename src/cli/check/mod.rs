@@ -58,7 +58,7 @@ pub struct Args {
     /// Write the results as JUnit XML too
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
-    /// Stop a design after this much processor time [default: 30, and 30 more for each MHz of the clock]
+    /// Stop a design after this much processor time [default: 60, and 60 more for each MHz of the clock]
     #[arg(long, value_name = "SECONDS")]
     time_limit: Option<NonZeroU32>,
     /// Stop a design that needs more memory than this
@@ -94,6 +94,7 @@ impl Row {
     fn verdict(&self) -> &'static str {
         match (&self.error, self.passed) {
             (Some(_), _) => "error",
+            (None, true) if self.report.will_not_build() => "passed, but will not build",
             (None, true) => "passed",
             (None, false) => "failed",
         }

@@ -70,6 +70,29 @@ fn a_design_that_goes_over_a_limit_is_an_error_in_its_row() {
 }
 
 #[test]
+fn the_row_says_what_will_not_build() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |name: &str, logic: &str| {
+        let text = changed(MOORE, "assign win = state == WON;", logic);
+        fs::write(folder.path().join(name), text).unwrap();
+    };
+    write(
+        "latch.v",
+        "reg lit; always @* if (reset) lit = 0; else if (state == WON) lit = 1; assign win = lit;",
+    );
+    write("loop.v", "wire lit = !reset && (lit || state == WON); assign win = lit;");
+    write("unused.v", "reg idle; always @* if (roll) idle = add; assign win = state == WON;");
+    let line = "check latch.v loop.v unused.v --rules fifteen --csv t.csv --time-limit 600";
+    let done = gatecade(folder.path(), line).assert().success();
+    let text = String::from_utf8_lossy(&done.get_output().stdout);
+    let csv = fs::read_to_string(folder.path().join("t.csv")).unwrap();
+    for (table, words) in [(&*text, "passed, but will not build"), (&csv, "will-not-build")] {
+        let rows = Vec::from_iter(table.lines().rev().take(3).map(|row| row.contains(words)));
+        assert_eq!(rows, [false, true, true], "{table}");
+    }
+}
+
+#[test]
 fn ghosting_in_hdl_is_only_a_warning_in_sim() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("game.v"), FIRST_COURSE).unwrap();
