@@ -128,6 +128,7 @@ impl Board {
                 self.clock
             )));
         }
+        design.check_outputs_are_driven()?;
         wrapper::file(
             &self.fitted_to(design)?,
             &design.for_board(self.baud, self.fpga.live_words()),

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::Recipe;
 use crate::hardware::{MealyController, MooreController};
-use crate::hdl::is_hdl;
+use crate::hdl::{is_hdl, refuse_misnamed};
 use crate::whyp::Program;
 use crate::{Error, Result};
 
@@ -49,7 +49,9 @@ pub(crate) fn find_program(name_or_path: &str) -> Result<Program> {
                 "`{name_or_path}` has no CPU and no program\nuse `gatecade play` or `gatecade sim`"
             )))
         }
-        _ if path.is_file() || path.extension().is_some() => Program::load(path),
+        _ if path.is_file() || path.extension().is_some() => {
+            refuse_misnamed(path).and_then(|()| Program::load(path))
+        }
         _ => {
             let otherwise = ", or the path of a .whyp program";
             Err(Error::unknown("design", name_or_path, &BUILT_IN.map(|entry| entry.0), otherwise))

@@ -36,6 +36,16 @@ impl Design {
         self.guest.is_some()
     }
 
+    /// Refuses a design that releases one of the outputs that go to pins, since they are always driven.
+    pub(crate) fn check_outputs_are_driven(&self) -> Result<()> {
+        let Some(guest) = &self.guest else { return Ok(()) };
+        let is_used = |path: &str| {
+            guest.ports.iter().any(|it| guest.module.netlist.signals[it.1].path == path)
+        };
+        let floating = guest.module.floating.iter().find(|it| is_used(&it.0));
+        floating.map_or(Ok(()), |it| Err(it.1.clone().into()))
+    }
+
     pub(super) fn from_hdl(path: &str, clock: Frequency, options: &LoadOptions) -> Result<Self> {
         let module = Module::read(Path::new(path), options.top.as_deref())?;
         let name = Some(stem(path)).filter(|name| !name.is_empty()).unwrap_or(module.top.clone());

@@ -4,34 +4,49 @@ use num_bigint::BigUint;
 
 use super::json::{Bit, Cell, binary};
 use crate::netlist::{Builder, Bus, Graph, Net, Op, Register};
-use crate::{Error, Result};
+use crate::tools::harmless;
 
 const MOST_MEMORY_BITS: u64 = 1 << 24;
 
 /// The values of the bits that cells are connected to.
 pub trait Ports {
     fn bus(&self, builder: &mut Builder, bits: &[Bit]) -> Bus;
+    /// One net for each bit. Bits that the same tests choose among the same values get the same net.
+    fn enables(&self, builder: &mut Builder, bits: &[Bit]) -> Vec<Net>;
     fn initial(&self, bits: &[Bit]) -> BigUint;
 }
+
+/// Why a cell cannot be simulated.
+pub struct Refusal {
+    pub message: String,
+    pub help: &'static str,
+}
+
+type Result<T> = std::result::Result<T, Refusal>;
 
 /// The output of `cell`, which may be narrower than its port.
 pub fn lower(builder: &mut Builder, cell: &Cell, ports: &dyn Ports) -> Result<Bus> {
     let kind = cell.kind.trim_start_matches('$');
     let value = match kind {
         "mem_v2" => return memory(builder, cell, ports),
-        "dff" | "adff" | "aldff" | "dffsr" | "dlatch" => Some(register(builder, cell, ports)),
+        "dff" | "dffe" | "adff" | "aldff" | "dffsr" | "dlatch" => {
+            Some(register(builder, cell, ports))
+        }
+        "tribuf" => {
+            let [value, enable] = ["A", "EN"].map(|name| ports.bus(builder, cell.port(name)));
+            let (enable, released) =
+                (builder.graph.word(&enable), builder.graph.zeros(value.width()));
+            Some(builder.graph.choose(enable, &value, &released))
+        }
         _ => {
             let [a, b, s] = ["A", "B", "S"].map(|name| ports.bus(builder, cell.port(name)));
             let signs = ["A_SIGNED", "B_SIGNED"].map(|name| cell.number(name) != 0);
             logic(&mut builder.graph, kind, [a, b, s], signs, cell.output().len() as u32)
         }
     };
-    value.ok_or_else(|| {
-        Error::Design(format!(
-            "the design has an operation that Gatecade cannot simulate: `{}`\n\
-             a division may be 64 bits wide, and a power needs a constant exponent or a base of 2",
-            crate::tools::harmless(kind)
-        ))
+    value.ok_or_else(|| Refusal {
+        message: format!("Gatecade cannot simulate this operation: `{}`", harmless(kind)),
+        help: "a division may be 64 bits wide, and a power needs a constant exponent or a base of 2",
     })
 }
 
@@ -54,7 +69,7 @@ fn logic(
     let shared = if matches!(kind, "div" | "mod") { wide.max(b.width()) } else { width };
     let [x, y] = [&a, &b].map(|bus| extend(graph, bus, shared, a_signed && b_signed));
     Some(match kind {
-        "pos" | "buf" => alone,
+        "pos" | "buf" | "_BUF_" => alone,
         "not" => graph.invert(&alone),
         "neg" => graph.negate(&alone),
         "and" => graph.bitwise(Op::And, &x, &y),
@@ -89,6 +104,23 @@ fn logic(
             let chosen = graph.word(&s.slice(case, 1));
             graph.choose(chosen, &b.slice(case * width, width), &otherwise)
         }),
+        "bwmux" => {
+            let differences = graph.bitwise(Op::Xor, &a, &b);
+            let changes = graph.bitwise(Op::And, &differences, &s);
+            graph.bitwise(Op::Xor, &a, &changes)
+        }
+        "bmux" if width == 1 => graph.shift(Op::Shr, &a, &s),
+        "bmux" => (0..s.width()).rev().fold(a, |words, bit| {
+            let (is_upper, half) = (graph.word(&s.slice(bit, 1)), words.width() / 2);
+            graph.choose(is_upper, &words.slice(half, half), &words.slice(0, half))
+        }),
+        "demux" => {
+            let (index, zeros) = (graph.word(&s), graph.zeros(a.width()));
+            Bus::join((0..width / a.width().max(1)).map(|place| {
+                let is_chosen = graph.with(Op::Eq, index, place.into());
+                graph.choose(is_chosen, &a, &zeros)
+            }))
+        }
         _ => return None,
     })
 }
@@ -144,10 +176,24 @@ fn register(builder: &mut Builder, cell: &Cell, ports: &dyn Ports) -> Bus {
         "$aldff" => Some((graph.word(&load), loaded)),
         "$dlatch" => Some((graph.word(&enable), data.clone())),
         "$dffsr" => {
-            let (raised, kept) = (graph.bitwise(Op::Or, &now, &set), graph.invert(&clear));
-            Some((graph.any(&Bus::join([set, clear])), graph.bitwise(Op::And, &raised, &kept)))
+            let [zero, one] = [0, 1].map(|it| graph.constant(it));
+            let forced = (0..width).map(|bit| {
+                let [now, set, clear] =
+                    [&now, &set, &clear].map(|it| graph.word(&it.slice(bit, 1)));
+                let raised = graph.select(set, one, now);
+                Bus::of(graph.select(clear, zero, raised), 1)
+            });
+            let forced = Bus::join(forced);
+            Some((graph.any(&Bus::join([set, clear])), forced))
         }
         _ => None,
+    };
+    let data = match cell.kind.as_str() {
+        "$dffe" => {
+            let enable = graph.word(&enable);
+            graph.choose(enable, &data, &now)
+        }
+        _ => data,
     };
     let edge = (clock.width() > 0).then(|| (graph.word(&clock), data));
     builder.register(width, Register { initial: ports.initial(cell.output()), edge, level })
@@ -157,15 +203,15 @@ fn register(builder: &mut Builder, cell: &Cell, ports: &dyn Ports) -> Bus {
 fn memory(builder: &mut Builder, cell: &Cell, ports: &dyn Ports) -> Result<Bus> {
     let [size, width, address_bits, reads, writes] =
         ["SIZE", "WIDTH", "ABITS", "RD_PORTS", "WR_PORTS"].map(|name| cell.number(name));
-    let name = cell.parameters.get("MEMID").map_or("", |name| name.trim_start_matches('\\'));
-    let refuse = |what: &str| {
-        Err(Error::Design(format!("the memory `{}` {what}", crate::tools::harmless(name))))
+    let name = cell.memory_name();
+    let refuse = |what: &str, help| {
+        Err(Refusal { message: format!("the memory `{}` {what}", harmless(name)), help })
     };
     if u64::from(size) * u64::from(width.max(8)) > MOST_MEMORY_BITS {
-        return refuse("is larger than 2 MiB\nmake it smaller; no small FPGA holds so much");
+        return refuse("is larger than 2 MiB", "make it smaller; no small FPGA holds so much");
     }
     if cell.value("WR_CLK_ENABLE").count_ones() != u64::from(writes) {
-        return refuse("is written without a clock\nwrite it only on a clock's edge");
+        return refuse("is written without a clock", "write it only on a clock's edge");
     }
     let digits = cell
         .parameters
@@ -174,7 +220,17 @@ fn memory(builder: &mut Builder, cell: &Cell, ports: &dyn Ports) -> Result<Bus> 
         .rchunks(width.max(1) as usize);
     let contents: Vec<_> =
         digits.map(|digits| binary(&String::from_utf8_lossy(digits))).enumerate().collect();
-    let cells = builder.memory(name, width, size as usize, &contents);
+
+    // Each run of bits that every port writes together is a memory of its own, a *lane*. So no
+    // write has to read the rest of its word, which a block RAM could not do.
+    let enables = ports.enables(builder, cell.port("WR_EN"));
+    let column = |bit: &u32| enables.iter().skip(*bit as usize).step_by(width as usize);
+    let mut lanes = Vec::new();
+    for bits in Vec::from_iter(0..width).chunk_by(|a, b| column(a).eq(column(b))) {
+        let contents = Vec::from_iter(contents.iter().map(|it| (it.0, &it.1 >> bits[0])));
+        let width = bits.len() as u32;
+        lanes.push((bits[0], width, builder.memory(name, width, size as usize, &contents)));
+    }
 
     let part = |builder: &mut Builder, port: &str, index: u32, size: u32| {
         ports.bus(builder, &cell.port(port)[(index * size) as usize..][..size as usize])
@@ -182,23 +238,34 @@ fn memory(builder: &mut Builder, cell: &Cell, ports: &dyn Ports) -> Result<Bus> 
     // A cell's place, and whether there is such a cell.
     let locate = |builder: &mut Builder, port: &str, index: u32| {
         let (address, graph) = (part(builder, port, index, address_bits), &mut builder.graph);
-        let (address, first) =
-            (graph.resize(&address, 32), graph.number(&cell.value("OFFSET"), 32));
-        let place = graph.sum(Op::Sub, &address, &first);
-        let word = graph.word(&place);
-        (place, graph.with(Op::Lt, word, size.into()))
+        // An address of 32 bits is signed, as the first one is.
+        let first = graph.number(&cell.value("OFFSET"), 32);
+        let low = graph.resize(&address, 32);
+        let place = graph.sum(Op::Sub, &low, &first);
+        let (word, high) = (graph.word(&place), address.slice(32, u32::MAX));
+        let sign = graph.sign_extend(&low.slice(31, 1), high.width());
+        let (is_near, is_inside) =
+            (graph.equal(&high, &sign), graph.with(Op::Lt, word, size.into()));
+        (place, graph.binary(Op::And, is_near, is_inside))
     };
     for port in 0..writes {
         let (place, exists) = locate(builder, "WR_ADDR", port);
-        let [data, enables] = ["WR_DATA", "WR_EN"].map(|name| part(builder, name, port, width));
+        let data = part(builder, "WR_DATA", port, width);
         let clock = part(builder, "WR_CLK", port, 1);
         let clock = active(builder, cell, &clock, "WR_CLK_POLARITY", port);
         let clock = builder.graph.word(&clock);
-        builder.write_bits(cells, clock, exists, &enables, &place, &data);
+        for &(low, count, cells) in &lanes {
+            let enable =
+                builder.graph.binary(Op::And, exists, enables[(port * width + low) as usize]);
+            if builder.graph.value(enable) != Some(0) {
+                builder.write(cells, clock, enable, &place, &data.slice(low, count));
+            }
+        }
     }
     Ok(Bus::join((0..reads).map(|port| {
         let (place, exists) = locate(builder, "RD_ADDR", port);
-        let (cell, zero) = (builder.read(cells, &place), builder.graph.zeros(width));
+        let cell = Bus::join(lanes.iter().map(|lane| builder.read(lane.2, &place)));
+        let zero = builder.graph.zeros(width);
         builder.graph.choose(exists, &cell, &zero)
     })))
 }

@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use num_bigint::BigUint;
 use serde::Deserialize;
 
+use super::places::error_at;
+use super::sources::Sources;
 use crate::{Error, Result};
 
 /// A design with more would take too long to compile and to run.
@@ -28,6 +30,7 @@ pub struct Cell {
     #[serde(rename = "type")]
     pub kind: String,
     pub parameters: BTreeMap<String, String>,
+    pub attributes: BTreeMap<String, String>,
     pub connections: BTreeMap<String, Vec<Bit>>,
 }
 
@@ -48,7 +51,7 @@ pub enum Bit {
     Constant(char),
 }
 
-pub fn parse(text: &str) -> Result<Module> {
+pub fn parse(text: &str, sources: &Sources) -> Result<Module> {
     #[derive(Deserialize)]
     struct Design {
         modules: BTreeMap<String, Module>,
@@ -62,9 +65,11 @@ pub fn parse(text: &str) -> Result<Module> {
         .ok_or_else(|| unreadable("it has no top".into()))?;
     match module.cells.values().filter(|cell| !cell.is_buffer()).count() {
         ..=MOST_CELLS => Ok(module),
-        cells => Err(Error::Design(format!(
-            "the design has {cells} operations, and the limit is {MOST_CELLS}\nlook for a loop with a large bound"
-        ))),
+        cells => {
+            let message =
+                format!("the design has {cells} operations, and the limit is {MOST_CELLS}");
+            Err(error_at(sources.place_of("", ""), &message, "look for a loop with a large bound"))
+        }
     }
 }
 
@@ -76,7 +81,17 @@ pub fn binary(digits: &str) -> BigUint {
 
 impl Cell {
     pub fn is_buffer(&self) -> bool {
-        self.kind == "$_BUF_"
+        matches!(&*self.kind, "$_BUF_" | "$buf")
+    }
+
+    /// The places that it comes from, as the tools write them.
+    pub fn source(&self) -> &str {
+        self.attributes.get("src").map_or("", String::as_str)
+    }
+
+    /// The path of a memory, and nothing for any other cell.
+    pub fn memory_name(&self) -> &str {
+        self.parameters.get("MEMID").map_or("", |name| name.trim_start_matches('\\'))
     }
 
     pub fn port(&self, name: &str) -> &[Bit] {
@@ -101,8 +116,9 @@ impl Cell {
 }
 
 impl NetName {
-    pub fn is_parameter(&self) -> bool {
-        ["parameter", "localparam"].iter().any(|key| self.attributes.contains_key(*key))
+    /// Where it is declared, as the tools write that.
+    pub fn source(&self) -> &str {
+        self.attributes.get("vhdl").or(self.attributes.get("src")).map_or("", String::as_str)
     }
 }
 

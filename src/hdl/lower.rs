@@ -1,91 +1,100 @@
 //! Builds the netlist from yosys's cells.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use num_bigint::BigUint;
 
 use super::cells::{self, Ports};
-use super::json::{Bit, Cell, Module};
+use super::drivers::Drivers;
+use super::json::{Bit, Module};
 use super::names::Names;
-use crate::netlist::{Builder, Bus, Netlist, Role};
-use crate::{Error, Result};
+use super::places::error_at;
+use super::sources::Sources;
+use crate::Result;
+use crate::netlist::{Builder, Bus, Net, Netlist, Op};
 
-/// What drives each bit.
-pub struct Drivers<'a> {
-    pub cells: Vec<&'a Cell>,
-    /// The index of a cell, or beyond those of an input port, and the bit of its output.
-    pub of_bit: HashMap<Bit, Vec<(usize, u32)>>,
-    inputs: Vec<&'a [Bit]>,
-}
+/// How many multiplexers deep a write enable is followed.
+const DEEPEST_ENABLE: usize = 256;
 
-impl<'a> Drivers<'a> {
-    pub fn of(module: &'a Module) -> Self {
-        let cells: Vec<&Cell> = module.cells.values().collect();
-        let inputs = module.ports.values().filter(|port| port.direction == "input");
-        let inputs: Vec<&[Bit]> = inputs.map(|port| &port.bits[..]).collect();
-        let mut of_bit: HashMap<_, Vec<_>> = HashMap::new();
-        for (index, bits) in
-            cells.iter().map(|cell| cell.output()).chain(inputs.iter().copied()).enumerate()
-        {
-            for (&bit, offset) in bits.iter().zip(0..).filter(|it| matches!(it.0, Bit::Net(_))) {
-                of_bit.entry(bit).or_default().push((index, offset));
-            }
-        }
-        Self { cells, of_bit, inputs }
-    }
-
-    /// The bit that `bit` is a copy of.
-    pub fn origin(&self, mut bit: Bit) -> Bit {
-        let mut seen = HashSet::new();
-        while let Some(buffer) = self.cell(bit).filter(|cell| cell.is_buffer()) {
-            bit = buffer.inputs().next().filter(|_| seen.insert(bit)).unwrap_or(Bit::Constant('x'));
-        }
-        bit
-    }
-
-    pub fn cell(&self, bit: Bit) -> Option<&'a Cell> {
-        self.cells.get(self.of_bit.get(&bit)?[0].0).copied()
-    }
+pub struct Lowered {
+    pub netlist: Netlist,
+    /// The paths of its flip-flops, the outermost first.
+    pub registers: Vec<String>,
+    /// The words of each memory, by its path. The netlist rounds that up to a power of two.
+    pub depths: HashMap<String, usize>,
 }
 
 struct Lowering<'a> {
     drivers: &'a Drivers<'a>,
     /// The output of each cell, and then each input port.
     outputs: Vec<Bus>,
-    /// The bits that are set at power-up.
-    initial: HashSet<Bit>,
+}
+
+impl Lowering<'_> {
+    fn bit(&self, builder: &mut Builder, bit: Bit) -> Bus {
+        let bit = self.drivers.origin(bit);
+        let output = |&(cell, offset): &(usize, u32)| self.outputs[cell].slice(offset, 1);
+        // Of a bus's drivers all but one give `z`, which is zero here.
+        let driven = self.drivers.of(bit).iter().map(output);
+        driven.reduce(|a, b| builder.graph.bitwise(Op::Or, &a, &b)).unwrap_or_else(|| {
+            let is_set = bit == Bit::Constant('1') || self.drivers.initial(bit) == Some(true);
+            Bus::of(builder.graph.constant(is_set.into()), 1)
+        })
+    }
+
+    fn through_choices(
+        &self,
+        builder: &mut Builder,
+        bit: Bit,
+        depth: usize,
+        known: &mut HashMap<Bit, Net>,
+    ) -> Net {
+        let bit = self.drivers.origin(bit);
+        if let Some(&net) = known.get(&bit) {
+            return net;
+        }
+        let net = match self.drivers.choices(bit).filter(|_| depth < DEEPEST_ENABLE) {
+            Some((otherwise, cases)) => {
+                let otherwise = self.through_choices(builder, otherwise, depth + 1, known);
+                cases.into_iter().rev().fold(otherwise, |otherwise, (test, value)| {
+                    let value = self.through_choices(builder, value, depth + 1, known);
+                    let test = self.bit(builder, test);
+                    let test = builder.graph.word(&test);
+                    builder.graph.select(test, value, otherwise)
+                })
+            }
+            None => {
+                let value = self.bit(builder, bit);
+                builder.graph.word(&value)
+            }
+        };
+        known.insert(bit, net);
+        net
+    }
 }
 
 impl Ports for Lowering<'_> {
     fn bus(&self, builder: &mut Builder, bits: &[Bit]) -> Bus {
-        Bus::join(bits.iter().map(|&bit| {
-            let bit = self.drivers.origin(bit);
-            match self.drivers.of_bit.get(&bit) {
-                Some(drivers) => self.outputs[drivers[0].0].slice(drivers[0].1, 1),
-                None => Bus::of(builder.graph.constant((bit == Bit::Constant('1')).into()), 1),
-            }
-        }))
+        Bus::join(bits.iter().map(|&bit| self.bit(builder, bit)))
+    }
+
+    fn enables(&self, builder: &mut Builder, bits: &[Bit]) -> Vec<Net> {
+        let mut known = HashMap::new();
+        bits.iter().map(|&bit| self.through_choices(builder, bit, 0, &mut known)).collect()
     }
 
     fn initial(&self, bits: &[Bit]) -> BigUint {
-        bits.iter()
-            .rev()
-            .fold(BigUint::ZERO, |value, bit| value * 2_u8 + u8::from(self.initial.contains(bit)))
+        let is_set = |bit: &Bit| u8::from(self.drivers.initial(*bit) == Some(true));
+        BigUint::from_radix_le(&Vec::from_iter(bits.iter().map(is_set)), 2).unwrap_or_default()
     }
 }
 
-/// The netlist, and the paths of its flip-flops.
 pub fn netlist(
+    sources: &Sources,
     module: &Module,
     drivers: &Drivers,
     names: &Names,
-) -> Result<(Netlist, Vec<String>)> {
-    if let Some((name, _)) = module.ports.iter().find(|(_, port)| port.direction == "inout") {
-        return Err(Error::Design(format!(
-            "the port `{}` is `inout`\nmake it an input or an output",
-            crate::tools::harmless(name)
-        )));
-    }
+) -> Result<Lowered> {
     let mut builder = Builder::default();
     let first_bits = names
         .signals
@@ -95,22 +104,20 @@ pub fn netlist(
     let mut outputs: Vec<Bus> = Vec::new();
     for cell in &drivers.cells {
         let name = cell.output().first().and_then(|bit| called.get(bit)).unwrap_or(&"");
-        outputs.push(
-            builder.wire(name, if cell.is_buffer() { 0 } else { cell.output().len() as u32 }),
-        );
+        let width = if drivers.is_looked_through(cell) { 0 } else { cell.output().len() };
+        outputs.push(builder.wire(name, width as u32));
     }
     outputs.extend(drivers.inputs.iter().map(|bits| builder.input(bits.len() as u32)));
-    let initial = module
-        .netnames
-        .values()
-        .filter_map(|net| Some(net.bits.iter().zip(net.attributes.get("init")?.bytes().rev())));
-    let initial =
-        initial.flatten().filter(|it| it.1 == b'1').map(|it| drivers.origin(*it.0)).collect();
 
-    let lowering = Lowering { drivers, outputs, initial };
-    for (cell, wire) in drivers.cells.iter().zip(&lowering.outputs).filter(|it| !it.0.is_buffer()) {
-        let value = cells::lower(&mut builder, cell, &lowering)?;
-        builder.drive(wire, &value);
+    let lowering = Lowering { drivers, outputs };
+    for (cell, wire) in drivers.cells.iter().zip(&lowering.outputs) {
+        if !drivers.is_looked_through(cell) {
+            let value = cells::lower(&mut builder, cell, &lowering).map_err(|refusal| {
+                let name = cell.memory_name().rsplit('.').next().unwrap_or_default();
+                error_at(sources.place_of(name, cell.source()), &refusal.message, refusal.help)
+            })?;
+            builder.drive(wire, &value);
+        }
     }
     let mut registers = Vec::new();
     for (signal, net) in &names.signals {
@@ -124,12 +131,13 @@ pub fn netlist(
                 bit
             })
         };
-        if signal.role != Role::Constant
-            && net.bits.first().and_then(source).is_some_and(|cell| cell.kind.contains("dff"))
-        {
+        if net.bits.first().and_then(source).is_some_and(|cell| cell.kind.contains("dff")) {
             registers.push(signal.path.clone());
         }
     }
     registers.sort_by_key(|path| path.matches('.').count());
-    Ok((builder.finish(), registers))
+    let memories = module.cells.values().filter(|cell| cell.kind == "$mem_v2");
+    let depths =
+        memories.map(|it| (it.memory_name().to_owned(), it.number("SIZE") as usize)).collect();
+    Ok(Lowered { netlist: builder.finish(), registers, depths })
 }

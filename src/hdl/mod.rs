@@ -4,29 +4,39 @@
 //! which all that could reach outside has been refused; and they run under limits.
 
 mod cells;
+mod drivers;
 mod flaws;
+mod forcing;
+mod inouts;
 mod json;
 mod lower;
 mod names;
+mod places;
 mod sources;
 mod text;
 mod top;
 mod verilog;
 mod vhdl;
+mod writer;
 mod yosys;
 
+use std::collections::HashMap;
 use std::path::Path;
 use std::time::Duration;
 
-pub use sources::is_hdl;
+pub use sources::{is_hdl, refuse_misnamed};
 
+use self::drivers::Drivers;
+use self::lower::Lowered;
 use self::sources::Sources;
+use self::verilog::Outline;
+use self::yosys::{FrontEnd, Run};
 use crate::netlist::Netlist;
 use crate::tools::{Call, Scratch, Tool};
-use crate::{Diagnostic, Result};
+use crate::{Diagnostic, Error, Result};
 
 /// The limits on each run of a tool. `docs/hdl.md` states them.
-const TIME_LIMIT: Duration = Duration::from_secs(30);
+const PROCESSOR_TIME: Duration = Duration::from_secs(30);
 const MEMORY_MIB: u64 = 2048;
 const OUTPUT_MIB: u64 = 128;
 
@@ -38,43 +48,71 @@ pub struct Module {
     pub netlist: Netlist,
     /// The paths of its flip-flops, the outermost first.
     pub registers: Vec<String>,
-    /// Latches, loops and nets that nothing drives.
+    /// Latches, loops, nets that nothing drives, and what yosys says that it has left unknown.
     pub warnings: Vec<Diagnostic>,
-    /// One flat module named [`yosys::FLAT`].
-    verilog: String,
+    /// For each output that can be `z`: its path, and the error for one who would put it on a pin.
+    pub floating: Vec<(String, Diagnostic)>,
+    /// The words of each memory, by its path.
+    depths: HashMap<String, usize>,
 }
 
 impl Module {
     /// Reads a file or a folder. Without `top`, it looks for a game, a controller or the only root.
     pub fn read(path: &Path, top: Option<&str>) -> Result<Self> {
         let mut sources = Sources::find(path)?;
+        let read = Self::of_sources(&mut sources, path, top);
+        // A file that could not be read may be the cause of what went wrong.
+        let passed_over = sources.passed_over.into_iter();
+        match read {
+            Ok(mut module) => {
+                module.warnings.extend(passed_over);
+                Ok(module)
+            }
+            Err(Error::Source(error)) => {
+                Err(passed_over.fold(error, Diagnostic::followed_by).into())
+            }
+            Err(other) => Err(other),
+        }
+    }
+
+    fn of_sources(sources: &mut Sources, path: &Path, top: Option<&str>) -> Result<Self> {
         let scratch = Scratch::new()?;
-        let in_verilog = verilog::prepare(&mut sources, &scratch)?;
-        let in_vhdl = vhdl::prepare(&sources)?;
-        let top = top::choose(path, in_verilog.units.iter().chain(&in_vhdl.units), top)?;
+        let outline = Outline::of(sources);
+        let (in_verilog, in_vhdl) = (outline.units(), vhdl::prepare(sources)?);
+        if let Some(fault) =
+            outline.first_fault().filter(|_| in_verilog.len() + in_vhdl.units.len() == 0)
+        {
+            return Err(fault.clone().into());
+        }
+        let top = top::choose(path, in_verilog.iter().chain(&in_vhdl.units), top)?;
+        sources.top = top.name.clone();
         let mut warnings = Vec::new();
-        let (files, module) = if top.is_vhdl {
-            vhdl::translate(&mut sources, &scratch, &in_vhdl.files, &top.name, &mut warnings)?
+        let mut module = if top.is_vhdl {
+            let (files, module) =
+                vhdl::translate(sources, &scratch, &in_vhdl.files, &top.name, &mut warnings)?;
+            Run::of(FrontEnd::Classic, sources, &scratch, &files, &module)?.into_result()?.0
         } else {
-            (yosys::preprocess(&sources, &scratch, &in_verilog.files)?, top.name.clone())
+            verilog::read(&outline, &top.name, sources, &scratch, &mut warnings)?
         };
-        let (module, verilog) = yosys::read(&sources, &scratch, &files, &module)?;
-        let names = names::Names::new(&sources, &in_verilog.files, &module);
-        let drivers = lower::Drivers::of(&module);
-        warnings.extend(flaws::find(&sources, &module, &drivers, &names)?);
-        let (netlist, registers) = lower::netlist(&module, &drivers, &names)?;
-        warnings.extend(flaws::of_loops(&sources, &netlist));
-        Ok(Self { top: top.name.clone(), netlist, registers, warnings, verilog })
+        inouts::resolve(&mut module, sources)?;
+        let names = names::Names::new(sources, &module);
+        let drivers = Drivers::new(&module);
+        warnings.extend(flaws::find(sources, &module, &drivers, &names)?);
+        let Lowered { netlist, registers, depths } =
+            lower::netlist(sources, &module, &drivers, &names)?;
+        warnings.extend(flaws::of_loops(sources, &netlist, &names));
+        warnings.extend(flaws::of_resets(sources, &netlist, &names)?);
+        let floating = flaws::floating(sources, &drivers, &names, &mut warnings);
+        Ok(Self { top: top.name.clone(), netlist, registers, warnings, floating, depths })
     }
 
     /// Plain Verilog-2001 that does what the netlist does, as one module called `name`.
     pub fn verilog(&self, name: &str) -> String {
-        self.verilog.replacen(&format!("module {}(", yosys::FLAT), &format!("module {name}("), 1)
+        writer::module(name, &self.netlist, &self.depths)
     }
 }
 
 /// A call of `tool` in `scratch`, under the limits.
 fn bounded(tool: Tool, scratch: &Scratch) -> Result<Call> {
-    let call = tool.call()?.within(MEMORY_MIB, OUTPUT_MIB);
-    Ok(call.in_scratch(scratch).time_limit(TIME_LIMIT))
+    Ok(tool.call()?.within(PROCESSOR_TIME, MEMORY_MIB, OUTPUT_MIB).in_scratch(scratch))
 }

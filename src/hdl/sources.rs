@@ -1,22 +1,25 @@
-//! The files of a design, and the way back to them from a tool's message.
+//! Finds the files of a design, and those that they name.
 
 use std::fs;
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use super::text::{find_word, pattern};
-use super::vhdl;
+use super::places::{Expansion, Place};
 use crate::files::Kind;
 use crate::source::Source;
-use crate::tools::harmless;
 use crate::{Diagnostic, Error, Result};
 
 const MOST_FILES: usize = 200;
-const DEEPEST_FOLDER: usize = 6;
-/// Where Quartus, Vivado and Gatecade keep their own copies and netlists.
-const TOOLS_FOLDERS: &str = r"^(\..*|__MACOSX|build|target|db|incremental_db|simulation|output_files|.*\.(runs|sim|cache|gen|ip_user_files))$";
+/// Files of any kind. A folder with more is not that of one design.
+const MOST_ENTRIES: usize = 100_000;
+/// Where Quartus, Vivado and Gatecade keep their own copies and netlists: names, and then endings.
+const TOOLS_FOLDERS: [&str; 7] =
+    ["__MACOSX", "build", "target", "db", "incremental_db", "simulation", "output_files"];
+const TOOLS_ENDINGS: [&str; 5] = [".runs", ".sim", ".cache", ".gen", ".ip_user_files"];
+const ARCHIVES: [&str; 8] = ["zip", "7z", "rar", "tar", "gz", "tgz", "xz", "qar"];
 /// What GHDL's translation is called.
 pub const TRANSLATION: &str = "ghdl.v";
+pub const STAY_INSIDE: &str =
+    "keep the file in the design's own folder, or name the folder that holds both as the design";
 
 pub struct File {
     pub source: Source,
@@ -32,12 +35,24 @@ pub struct Sources {
     /// The same, as the user would write it.
     shown_folder: PathBuf,
     pub files: Vec<File>,
+    /// Every file of any kind, if the design is a folder.
+    entries: Vec<PathBuf>,
+    /// A warning for each source that could not be read, and that the design may do without.
+    pub passed_over: Vec<Diagnostic>,
+    /// The preprocessed Verilog that yosys has been given.
+    pub(super) expansions: Vec<Expansion>,
+    /// The top's name, at which a message points if it has no better place.
+    pub top: String,
     /// GHDL's Verilog, whose comments say where each line comes from.
     pub translation: String,
 }
 
+fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
 fn language(path: &Path) -> Option<&'static str> {
-    match &*path.extension()?.to_str()?.to_lowercase() {
+    match &*extension(path) {
         "v" => Some("v"),
         "sv" => Some("sv"),
         "vhd" | "vhdl" => Some("vhd"),
@@ -50,12 +65,20 @@ pub fn is_hdl(path: &Path) -> bool {
     language(path).is_some() || path.is_dir()
 }
 
-/// An error that shows its place, if that is known.
-pub fn error_at(place: Option<(&Source, Range<usize>)>, message: &str, help: &str) -> Error {
-    match place {
-        Some((source, at)) => source.error(at, message, help).into(),
-        None => Error::Design(format!("{message}\n{help}")),
-    }
+/// Refuses an archive, and a source to whose name an editor or a browser has added an ending.
+pub fn refuse_misnamed(path: &Path) -> Result<()> {
+    let (ending, stem) = (extension(path), Path::new(path.file_stem().unwrap_or_default()));
+    let what = if ARCHIVES.contains(&&*ending) {
+        "is an archive\nunpack it, and name the folder that comes out".to_owned()
+    } else if language(stem).is_some() && ending != "whyp" {
+        format!(
+            "is not read, since its name ends in `.{ending}`\nrename it to `{}`",
+            stem.display()
+        )
+    } else {
+        return Ok(());
+    };
+    Err(Error::Request(format!("`{}` {what}", path.display())))
 }
 
 impl Sources {
@@ -67,151 +90,166 @@ impl Sources {
         let shown_folder = outer(path);
         let folder =
             Path::new(".").join(&shown_folder).canonicalize().map_err(Error::file("read", path))?;
-        let mut sources =
-            Self { folder, shown_folder, files: Vec::new(), translation: String::new() };
+        let (files, entries, passed_over, expansions, top, translation) = Default::default();
+        let mut sources = Self {
+            folder,
+            shown_folder,
+            files,
+            entries,
+            passed_over,
+            expansions,
+            top,
+            translation,
+        };
         if real.is_dir() {
-            sources.walk(&real, 0)?;
+            sources.add_folder(path)?;
         } else if sources.add(&real)?.is_none() {
             let what =
                 "is not a plain file in its own folder\ncopy the file there in place of the link";
             return Err(Error::Request(format!("`{}` {what}", path.display())));
         }
-        if sources.files.is_empty() {
-            let what = "holds no .v, .sv, .vhd or .vhdl file\nname a design's folder, or one file";
-            return Err(Error::Request(format!("`{}` {what}", path.display())));
-        }
         Ok(sources)
     }
 
-    fn walk(&mut self, folder: &Path, depth: usize) -> Result<()> {
+    fn add_folder(&mut self, shown: &Path) -> Result<()> {
+        self.walk(&self.folder.clone())?;
+        let mut first_error = None;
+        let is_source = |path: &PathBuf| language(path).is_some() && !Kind::GENERATED.is_ours(path);
+        for path in self.entries.clone().into_iter().filter(is_source) {
+            match self.add(&path) {
+                Err(error) if self.files.len() == MOST_FILES => return Err(error),
+                Err(error) => {
+                    let why = if let Error::Source(it) = &error {
+                        it.message().into()
+                    } else {
+                        error.to_string()
+                    };
+                    let file = Source::decode(&self.shown(&path).display().to_string(), &[])?;
+                    let help = "that does no harm unless the design needs it";
+                    self.passed_over.push(file.warning(0..0, &format!("passed over: {why}"), help));
+                    first_error.get_or_insert(error);
+                }
+                Ok(_) => {}
+            }
+        }
+        if !self.files.is_empty() {
+            return Ok(());
+        }
+        self.entries.iter().try_for_each(|it| refuse_misnamed(&self.shown(it)))?;
+        let what = "holds no .v, .sv, .vhd or .vhdl file\nname a design's folder, or one file";
+        Err(first_error.unwrap_or(Error::Request(format!("`{}` {what}", shown.display()))))
+    }
+
+    fn walk(&mut self, folder: &Path) -> Result<()> {
         let entries = fs::read_dir(folder).and_then(Iterator::collect::<std::io::Result<Vec<_>>>);
         let mut entries = entries.map_err(Error::file("read", folder))?;
         entries.retain(|entry| {
-            !pattern!(TOOLS_FOLDERS).is_match(&entry.file_name().to_string_lossy())
+            let name = entry.file_name().to_string_lossy().into_owned();
+            !(name.starts_with('.')
+                || TOOLS_FOLDERS.contains(&&*name)
+                || TOOLS_ENDINGS.iter().any(|ending| name.ends_with(ending)))
         });
         entries.sort_by_key(fs::DirEntry::file_name);
         for entry in entries {
-            let path = entry.path();
-            if entry.file_type().is_ok_and(|it| it.is_dir()) && depth < DEEPEST_FOLDER {
-                self.walk(&path, depth + 1)?;
-            } else if language(&path).is_some() && path.is_file() && !Kind::GENERATED.is_ours(&path)
-            {
-                self.add(&path)?;
+            if entry.file_type().is_ok_and(|it| it.is_dir()) {
+                self.walk(&entry.path())?;
+            } else if self.entries.len() == MOST_ENTRIES {
+                return Err(self.too_many(MOST_ENTRIES, "files"));
+            } else if entry.path().is_file() {
+                self.entries.push(entry.path());
             }
         }
         Ok(())
     }
 
+    fn too_many(&self, most: usize, what: &str) -> Error {
+        let folder = self.shown_folder.display();
+        Error::Request(format!(
+            "`{folder}` holds more than {most} {what}\nname the folder of one design"
+        ))
+    }
+
+    /// A path in the folder, as the user would write it.
+    fn shown(&self, path: &Path) -> PathBuf {
+        self.shown_folder.join(path.strip_prefix(&self.folder).unwrap_or(path))
+    }
+
     /// The index of the file at `path`, unless it lies outside the folder or is no plain file.
     fn add(&mut self, path: &Path) -> Result<Option<usize>> {
-        let Some(path) = path.canonicalize().ok().filter(|path| path.is_file()) else {
+        let real = path.canonicalize().ok();
+        let Some(path) = real.filter(|it| it.is_file() && it.starts_with(&self.folder)) else {
             return Ok(None);
         };
-        let Ok(inside) = path.strip_prefix(&self.folder) else { return Ok(None) };
         if let Some(index) = self.files.iter().position(|file| file.path == path) {
             return Ok(Some(index));
         }
         if self.files.len() == MOST_FILES {
-            return Err(Error::Request(format!(
-                "`{}` holds more than {MOST_FILES} sources\nname the folder of one design",
-                self.shown_folder.display()
-            )));
+            return Err(self.too_many(MOST_FILES, "sources"));
         }
-        let source = Source::read(&self.shown_folder.join(inside))?;
+        let source = Source::read(&self.shown(&path))?;
         self.files.push(File { source, language: language(&path).unwrap_or("txt"), path });
         Ok(Some(self.files.len() - 1))
     }
 
-    /// The file that the one at `from` calls `name`: beside it, or else at the top of the folder.
-    pub fn named_by(&mut self, from: usize, name: &str) -> Result<Option<usize>> {
+    /// The file that the string at `place` calls `name`.
+    ///
+    /// It is looked for beside that string's file, at the top of the folder and in `include`, in any
+    /// letter case. In a design that is a folder it may then be anywhere, since a project's search
+    /// paths are in its tool's settings, and Vivado moves the files that it imports.
+    pub fn named_by(&mut self, place: Place, name: &str) -> Result<usize> {
         let name = name.replace('\\', "/");
-        match self.add(&self.files[from].path.with_file_name("").join(&name))? {
-            None => self.add(&self.folder.join(name)),
-            found => Ok(found),
+        let beside = self.files[place.file].path.with_file_name("");
+        let starts = [beside.clone(), self.folder.clone()];
+        let near = starts.iter().map(|start| (start, name.clone()));
+        for (start, name) in near.chain([(&starts[1], format!("include/{name}"))]) {
+            if let Some(path) = self.in_any_case(start, &name) {
+                if let Some(index) = self.add(&path)? {
+                    return Ok(index);
+                }
+            }
         }
+        // The best has the most of the name's own folders, and then lies nearest.
+        let name = name.to_lowercase();
+        let rank = |path: &PathBuf| {
+            let parts = path.iter().rev().map(|it| it.to_string_lossy().to_lowercase());
+            let ending = parts.zip(name.rsplit('/')).take_while(|(a, b)| a == b).count();
+            (ending, path.iter().zip(&beside).take_while(|(a, b)| a == b).count())
+        };
+        let best = self.entries.iter().map(rank).filter(|it| it.0 > 0).max();
+        let found =
+            Vec::from_iter(self.entries.iter().filter(|it| Some(rank(it)) == best).cloned());
+        let mut indices = Vec::new();
+        for path in found {
+            indices.extend(self.add(&path)?);
+        }
+        let source = |index: &usize| &self.files[*index].source;
+        let Some(first) = indices.first() else {
+            let message = "there is no such file in the design's folder";
+            return Err(self.error_in(place, message, STAY_INSIDE).into());
+        };
+        match indices.iter().map(source).find(|it| it.text != source(first).text) {
+            Some(other) => {
+                let message = format!("this could be `{}` or `{}`", source(first).name, other.name);
+                Err(self.error_in(place, &message, "write the path from this file's folder").into())
+            }
+            None => Ok(*first),
+        }
+    }
+
+    /// The path `name` from `start`, with the letter case that each of its parts has on the disk.
+    fn in_any_case(&self, start: &Path, name: &str) -> Option<PathBuf> {
+        Path::new(name).iter().try_fold(start.to_owned(), |folder, part| {
+            if folder.join(part).exists() {
+                return Some(folder.join(part));
+            }
+            let folder = folder.canonicalize().ok().filter(|it| it.starts_with(&self.folder))?;
+            let entries = fs::read_dir(folder).ok()?.flatten();
+            entries.filter(|it| it.file_name().eq_ignore_ascii_case(part)).map(|it| it.path()).min()
+        })
     }
 
     /// What the tools call a file.
     pub fn alias(&self, index: usize) -> String {
         format!("f{index}.{}", self.files[index].language)
-    }
-
-    /// Each place that a tool's `text` names, as `f3.v:12` or `f3.vhd:12:5`.
-    pub fn places(&self, text: &str) -> Vec<(&Source, Range<usize>)> {
-        let place = |found: regex::Captures| {
-            let line: usize = found["line"].parse().ok()?;
-            let Some(index) = found.name("file") else {
-                // A line of the translation comes from the last place that its comments name.
-                let before = self.translation.lines().take(line).collect::<Vec<_>>();
-                return before
-                    .iter()
-                    .rev()
-                    .filter(|it| !it.contains(TRANSLATION))
-                    .find_map(|it| self.places(it).pop());
-            };
-            let File { source, language, .. } =
-                self.files.get(index.as_str().parse::<usize>().ok()?)?;
-            let start: usize =
-                source.text.split_inclusive('\n').take(line.checked_sub(1)?).map(str::len).sum();
-            let whole = source.line_around(start.min(source.text.len()));
-            let code = &source.text[whole.clone()];
-            let column = found.name("column").and_then(|it| it.as_str().parse::<usize>().ok());
-            // The tools count a tab as several columns, so with one the whole line is marked.
-            let token = column.filter(|_| !code.contains('\t')).and_then(|column| {
-                let at = column.checked_sub(1)?;
-                let at = if *language == "vhd" { vhdl::offset_as_written(code, at) } else { at };
-                let token = pattern!(r"^(\w+|.)").find(code.get(at..)?)?;
-                Some(whole.start + at..whole.start + at + token.len())
-            });
-            Some((source, token.unwrap_or(whole.end - code.trim_start().len()..whole.end)))
-        };
-        let places =
-            pattern!(r"(?:\bf(?<file>\d+)\.\w+|ghdl\.v):(?<line>\d+)(?:[:.](?<column>\d+))?");
-        places.captures_iter(text).filter_map(place).collect()
-    }
-
-    /// Where `word` stands: on a line that `hint` names, or else wherever it first does.
-    pub fn place_of(&self, word: &str, hint: &str) -> Option<(&Source, Range<usize>)> {
-        let lines = self
-            .places(hint)
-            .into_iter()
-            .map(|(source, at)| (source, source.line_around(at.start)));
-        let files = self.files.iter().map(|file| (&file.source, 0..file.source.text.len()));
-        lines.chain(files).find_map(|(source, within)| {
-            let found = find_word(&source.text[within.clone()], word)?;
-            Some((source, within.start + found.start..within.start + found.end))
-        })
-    }
-
-    /// A warning at the place of `word`.
-    pub fn warning(&self, word: &str, hint: &str, message: &str, help: &str) -> Diagnostic {
-        let (source, at) = self.place_of(word, hint).unwrap_or((&self.files[0].source, 0..0));
-        source.warning(at, message, help)
-    }
-
-    /// A tool's line about the sources, as an error at the place that it names.
-    pub fn error(&self, line: &str, help: &str) -> Error {
-        let message = self.in_users_terms(line);
-        let quoted =
-            pattern!(r"`\\?(\w+)").captures(line).and_then(|found| self.place_of(&found[1], ""));
-        error_at(self.places(line).into_iter().next().or(quoted), &message, help)
-    }
-
-    /// A tool's line without its place, and with the user's own names for files.
-    pub fn in_users_terms(&self, line: &str) -> String {
-        let message =
-            pattern!(r"^(\S+:\d+(:\d+)?:)?\s*(ERROR:|warning:|error:)?\s*").replace(line, "");
-        let message = pattern!(r"\bf(\d+)\.(?:s?v|vhd|txt)\b").replace_all(
-            &message,
-            |found: &regex::Captures| {
-                let file = found[1].parse().ok().and_then(|index: usize| self.files.get(index));
-                file.map_or(found[0].to_owned(), |file| file.source.name.clone())
-            },
-        );
-        harmless(
-            &pattern!(r"`(?:\$abstract)?\\?([^`']*)'")
-                .replace_all(&message, "`$1`")
-                .replace(vhdl::SUFFIX, ""),
-        )
     }
 }

@@ -1,116 +1,158 @@
-//! Has yosys read Verilog, and write it as one flat module.
+//! Has yosys read a design, and give it back as one flat module of cells.
 
 use super::bounded;
 use super::json::{self, Module};
-use super::sources::{Sources, TRANSLATION, error_at};
-use super::text::{Copy, pattern};
-use super::verilog::STAY_INSIDE;
+use super::places::{error_at, quoted};
+use super::sources::{STAY_INSIDE, Sources, TRANSLATION};
+use super::verilog::NO_FILE;
 use crate::tools::{Scratch, Tool, Transcript};
-use crate::{Error, Result};
+use crate::{Diagnostic, Error, Result};
 
 /// The name of the flat module.
 pub const FLAT: &str = "gatecade_flat";
 
-/// Expands the macros and includes of `files`, and returns the names of the results in `scratch`.
-///
-/// A macro can spell any word. So only the expanded text shows what a design would have yosys
-/// read or run, and that text is checked before yosys parses any of it.
-pub fn preprocess(sources: &Sources, scratch: &Scratch, files: &[Copy]) -> Result<Vec<String>> {
-    let includes: String =
-        files.iter().map(|file| format!("`include \"{}\"\n", file.name)).collect();
-    // The stray bracket stops the parser at once, after the expansion has been logged.
-    scratch.write("all.v", &format!(")\n{includes}"))?;
-    let said = bounded(Tool::YOSYS, scratch)?
-        .arguments(["-q", "-l", "expanded.log", "-p", "read_verilog -ppdump all.v"])
-        .run()?;
-    let log = scratch.read("expanded.log").unwrap_or_default();
-    let dump = log
-        .split_once("-- Verilog code after preprocessor --\n")
-        .and_then(|it| it.1.rsplit_once("-- END OF DUMP --"));
-    let Some((text, _)) = dump else {
-        // Its own message may quote a file from outside, so that is not shown.
-        let failure = said.failure("expand the design's macros");
-        return Err(Error::Design(format!("{failure}\nlook at each `define, `ifdef and `include")));
-    };
+/// A loop may go round once for each word of the largest memory. The time limit ends the others.
+const SLANG: &str = "read_slang -j 1 --single-unit --compat vcs --ignore-timing --ignore-assertions \
+    --unroll-limit 4200000 --max-generate-steps 4200000 --diag-column-unit byte";
 
-    let is_ours = |name: &str| pattern!(r#"^"?(all\.v|f\d+\.\w+)"?$"#).is_match(name);
-    let refusal = |word: &str, what, help| Err(error_at(sources.place_of(word, ""), what, help));
-    if !pattern!(r"`file_(?:push|notfound) (.*)").captures_iter(text).all(|push| is_ours(&push[1]))
-    {
-        return refusal("include", "an `include names its file through a macro", STAY_INSIDE);
-    }
-    if let Some(call) =
-        pattern!(r#"\$(readmem\w*)\s*\(?\s*("[^"]*"\s*,)?"#).captures_iter(text).find(|call| {
-            !call.get(2).is_some_and(|name| is_ours(name.as_str().trim_end_matches(',').trim_end()))
-        })
-    {
-        return refusal(&call[1], "this memory's file is not named in plain quotes", STAY_INSIDE);
-    }
-    if text.contains("\"DPI") {
-        return refusal("DPI", "a design cannot call C", "write the function in Verilog");
-    }
+/// Parts of those warnings of `read_verilog` that tell of no lost meaning.
+const IDLE_WARNINGS: [&str; 10] = [
+    "Replacing memory",
+    "Replacing floating point",
+    "converting real value",
+    "limited support for tri-state",
+    "is assigned in a block",
+    "in a continuous assignment",
+    "Deep recursion",
+    "Resizing cell port",
+    "SystemVerilog does not allow",
+    // `flaws` says this where it matters, whichever front end has read the design.
+    "Async reset value",
+];
+/// The warnings of slang that do tell of lost meaning.
+const SLANG_WARNINGS: [&str; 4] =
+    ["-Windex-oob", "-Wrange-oob", "-Wrange-width-oob", "-Wvector-overflow"];
+const MOST_WARNINGS: usize = 20;
 
-    // Each file is parsed alone, since `rand` is a name in Verilog and a keyword in SystemVerilog.
-    // `all.v` is at depth 1, and so the files are at depth 2.
-    let (mut names, mut depth, mut start) = (Vec::new(), 0, 0);
-    for mark in pattern!(r"`file_(push|pop)\b.*\n").captures_iter(text) {
-        let (range, is_push) = (mark.get_match().range(), &mark[1] == "push");
-        depth += if is_push { 1 } else { -1 };
-        match (is_push, depth, files.get(names.len())) {
-            (true, 2, _) => start = range.start,
-            (false, 1, Some(file)) => {
-                names.push(format!("expanded_{}", file.name));
-                scratch.write(&names[names.len() - 1], &text[start..range.end])?;
-            }
-            _ => {}
-        }
-    }
-    Ok(names)
+#[derive(Clone, Copy, PartialEq)]
+pub enum FrontEnd {
+    /// `read_slang`, which yosys has from 0.67 on.
+    Slang,
+    /// `read_verilog`, or `read_rtlil` for a file that ends in `.il`.
+    Classic,
 }
 
-/// The module `top` of `files` with all inside it: as cells, and as Verilog.
-pub fn read(
-    sources: &Sources,
-    scratch: &Scratch,
-    files: &[String],
-    top: &str,
-) -> Result<(Module, String)> {
-    let read = |name: &String| {
-        if name.ends_with(".il") {
-            return format!("read_rtlil {name}\n");
-        }
-        let language = if name.ends_with(".sv") || name == TRANSLATION { "-sv" } else { "" };
-        let pp = if name == TRANSLATION { "" } else { "-nopp" };
-        format!("read_verilog -defer -pwires -noblackbox {pp} {language} {name}\n")
-    };
-    let script = files.iter().map(read).collect::<String>()
-        + &include_str!("../../synth/read.ys").replace("{{top}}", top).replace("{{flat}}", FLAT);
-    scratch.write("read.ys", &script)?;
-    let said = bounded(Tool::YOSYS, scratch)?.arguments(["-q", "-s", "read.ys"]).run()?;
-    if !said.exited_well() {
-        return Err(failure(sources, &said));
-    }
-    said.confirm_file(&scratch.path().join("flat.v"))?;
-    let verilog = scratch.read("flat.v")?;
-    let verilog = verilog.find("module ").map_or("", |start| &verilog[start..]);
-    Ok((json::parse(&scratch.read("flat.json")?)?, verilog.to_owned()))
+/// How a run of yosys ended.
+pub enum Run {
+    /// With the warnings that tell of lost meaning.
+    Read(Module, Vec<Diagnostic>),
+    NoSlang,
+    Refused(Error),
+    /// It met a limit.
+    Exhausted(Error),
 }
 
-fn failure(sources: &Sources, said: &Transcript) -> Error {
-    let Some(line) = said.lines().find(|line| line.contains("ERROR: ")) else {
-        return Error::Design(format!(
-            "{}\nthe design is too large to read, or has a loop that never ends",
-            said.failure("read the design")
-        ));
-    };
-    let help = match line {
-        _ if line.contains("is not part of the design") => {
-            "name the folder that holds all of the design's files, in one language; vendors' primitives are not known"
+impl Run {
+    /// Reads the module `top` of `files`, which are in `scratch`.
+    pub fn of(
+        front_end: FrontEnd,
+        sources: &Sources,
+        scratch: &Scratch,
+        files: &[String],
+        top: &str,
+    ) -> Result<Self> {
+        let classic = |name: &String| match name {
+            _ if name.ends_with(".il") => format!("read_rtlil {name}\n"),
+            _ if name == TRANSLATION => format!("read_verilog -defer -noblackbox -sv {name}\n"),
+            _ => format!("read_verilog -defer -noblackbox -nopp -sv {name}\n"),
+        };
+        let read = match front_end {
+            FrontEnd::Slang => format!("{SLANG} --top {top} {}\n", files.join(" ")),
+            FrontEnd::Classic => files.iter().map(classic).collect(),
+        };
+        let flatten = include_str!("../../synth/read.ys");
+        scratch.write(
+            "read.ys",
+            &(read + &flatten.replace("{{top}}", top).replace("{{flat}}", FLAT)),
+        )?;
+        let call = bounded(Tool::YOSYS_FOR_READING, scratch)?;
+        let said = call.arguments(["-q", "-l", "read.log", "-s", "read.ys"]).run()?;
+        let log = scratch.read("read.log").unwrap_or_default();
+        if !said.exited_well() {
+            return Ok(failure(sources, &said, &log));
         }
-        _ if line.contains("syntax error") => {
-            "look at this line, and at the end of the one before it"
+        said.confirm_file(&scratch.path().join("flat.json"))?;
+        let module = json::parse(&scratch.read("flat.json")?, sources)?;
+        Ok(Self::Read(module, warnings(sources, &log)))
+    }
+
+    pub fn into_result(self) -> Result<(Module, Vec<Diagnostic>)> {
+        match self {
+            Self::Read(module, warnings) => Ok((module, warnings)),
+            Self::NoSlang => Err(Error::Tool("this yosys has no slang".to_owned())),
+            Self::Refused(error) | Self::Exhausted(error) => Err(error),
         }
-        _ => "this is yosys's message; mend the line, or write it in a plainer way",
+    }
+}
+
+fn warnings(sources: &Sources, log: &str) -> Vec<Diagnostic> {
+    let tells = |line: &&str| match line.contains("Warning: ") {
+        true => !IDLE_WARNINGS.iter().any(|it| line.contains(it)),
+        false => line.contains(": warning: ") && SLANG_WARNINGS.iter().any(|it| line.contains(it)),
     };
-    sources.error(line, help)
+    let mut warnings = Vec::new();
+    for line in log.lines().filter(tells) {
+        let message = sources.in_users_terms(line.split(" [-W").next().unwrap_or(line));
+        let help = "this is yosys's warning; what it leaves unknown reads as zero here";
+        let warning = sources.warning(quoted(&message), line, &message, help);
+        if !warnings.contains(&warning) {
+            warnings.push(warning);
+        }
+        if warnings.len() == MOST_WARNINGS {
+            break;
+        }
+    }
+    warnings
+}
+
+fn failure(sources: &Sources, said: &Transcript, log: &str) -> Run {
+    let of_slang = log.lines().find(|line| line.contains("error: ") && !line.starts_with(' '));
+    let Some(line) = of_slang.or(said.lines().find(|line| line.contains("ERROR: "))) else {
+        let help = "the design is too large to read, or has a loop that never ends";
+        let error = error_at(sources.place_of("", ""), &said.failure("read the design"), help);
+        return if said.ran_out_of_time() { Run::Exhausted(error) } else { Run::Refused(error) };
+    };
+    if line.contains("No such command: read_slang") {
+        return Run::NoSlang;
+    }
+    let mut message = sources.in_users_terms(line);
+    // A pass that fails names no place, but has just logged that of its process.
+    let logged = || log.lines().rev().take(4).find_map(|it| sources.places(it).into_iter().next());
+    let named = || sources.place_of(quoted(&message), "").filter(|_| !quoted(&message).is_empty());
+    let place = sources.places(line).into_iter().next().or_else(named).or_else(logged);
+    let is_of_file = line.contains(NO_FILE) && sources.places(line).is_empty();
+    let call = ["readmemh", "readmemb"].into_iter().find(|it| is_of_file && line.contains(it));
+    let place = place.filter(|_| !is_of_file).or_else(|| sources.place_of(call.unwrap_or(""), ""));
+    let is_system_verilog = place.as_ref().is_some_and(|it| {
+        [".sv", ".svh"].iter().any(|ending| it.0.name.to_lowercase().ends_with(ending))
+    });
+    let says = |parts: &[&str]| parts.iter().any(|part| line.contains(part));
+    let help = if says(&["is not part of the design", "unknown module"]) {
+        "name the folder that holds all of the design's files, in one language; vendors' primitives are not known"
+    } else if says(&[NO_FILE]) {
+        message = "this memory's file is not in the design's folder".to_owned();
+        STAY_INSIDE
+    } else if says(&["edge sensitive", "edge-sensitive", "asynchronous load", "event list"]) {
+        "list the clock and each asynchronous reset as edges, and test each reset first with an `if`"
+    } else if is_system_verilog && of_slang.is_none() {
+        if says(&["syntax error"]) {
+            message = "this yosys reads only part of SystemVerilog, and not this line".to_owned();
+        }
+        "if this line and the end of the one before are right, run `gatecade setup`, whose yosys reads all of SystemVerilog"
+    } else if says(&["syntax error", "expected"]) {
+        "look at this line, and at the end of the one before it"
+    } else {
+        "this is yosys's message; mend the line, or write it in a plainer way"
+    };
+    Run::Refused(error_at(place, &message, help))
 }

@@ -117,41 +117,6 @@ impl Builder {
         }
     }
 
-    /// A port that writes only the bits of `enables`. It keeps what earlier ports write on that edge.
-    pub fn write_bits(
-        &mut self,
-        cells: Cells,
-        clock: Net,
-        allowed: Net,
-        enables: &Bus,
-        address: &Bus,
-        data: &Bus,
-    ) {
-        let graph = &mut self.graph;
-        let (address, some) = (graph.word(address), graph.any(enables));
-        let enable = graph.binary(Op::And, allowed, some);
-        for (word, (data, bits)) in
-            graph.words(data, 64).into_iter().zip(graph.words(enables, 64)).enumerate()
-        {
-            let memory = &mut self.netlist.memories[cells.first + word];
-            let address = graph.with(Op::And, address, memory.cells.len() as u64 - 1);
-            let mut old = graph.read(cells.first + word, memory, address);
-            for earlier in memory.writes.iter().filter(|earlier| earlier.clock == clock) {
-                let same = graph.binary(Op::Eq, earlier.address, address);
-                let hits = graph.binary(Op::And, same, earlier.enable);
-                old = graph.select(hits, earlier.data, old);
-            }
-            let differences = graph.binary(Op::Xor, old, data);
-            let changes = graph.binary(Op::And, differences, bits);
-            memory.writes.push(Write {
-                clock,
-                enable,
-                address,
-                data: graph.binary(Op::Xor, old, changes),
-            });
-        }
-    }
-
     pub fn name(&mut self, signal: Signal, value: &Bus) {
         self.netlist.signals.push(signal);
         self.netlist.values.push(self.graph.words(value, 64));

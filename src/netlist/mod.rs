@@ -14,11 +14,13 @@ pub mod rust;
 mod signal;
 mod simplify;
 mod uses;
+mod wiring;
 
 pub use builder::{Builder, Register};
 pub use bus::Bus;
 pub use graph::{Graph, Net, Node, Op, mask, smear};
 pub use signal::{Field, Role, Shape, Signal, Type};
+pub use wiring::{Source, source};
 
 /// A design as one graph.
 #[derive(Clone, Default)]

@@ -68,21 +68,25 @@ impl Call {
         Self { time_limit: Some(limit), ..self }
     }
 
-    /// Bounds its memory and each file that it writes, on Unix. It must come before all else.
+    /// Bounds its processor time, its memory and each file that it writes. It must come before all else.
     ///
-    /// Safe Rust cannot set a child's limits before it starts, so a shell does.
-    pub fn within(mut self, memory_mib: u64, file_mib: u64) -> Self {
-        if cfg!(unix) {
-            // The first counts in KiB, and the second in blocks of 512 bytes.
-            let limits = format!(
-                "ulimit -d {}; ulimit -f {}; exec \"$0\" \"$@\"",
-                memory_mib << 10,
-                file_mib << 11
-            );
-            let mut shell = Command::new("/bin/sh");
-            shell.args(["-c", &limits]).arg(self.command.get_program());
-            self.command = shell;
+    /// Safe Rust cannot set a child's limits before it starts, so a shell does. Where there is no
+    /// such shell, only the time is bounded, and by the clock.
+    pub fn within(mut self, time: Duration, memory_mib: u64, file_mib: u64) -> Self {
+        if !cfg!(unix) {
+            return self.time_limit(time);
         }
+        // Only a soft limit ends it with a signal that tells why. Memory counts in KiB, and a
+        // file in blocks of 512 bytes.
+        let limits = format!(
+            "ulimit -c 0; ulimit -S -t {}; ulimit -d {}; ulimit -f {}; exec \"$0\" \"$@\"",
+            time.as_secs(),
+            memory_mib << 10,
+            file_mib << 11
+        );
+        let mut shell = Command::new("/bin/sh");
+        shell.args(["-c", &limits]).arg(self.command.get_program());
+        self.command = shell;
         self
     }
 
@@ -185,6 +189,17 @@ mod tests {
             let error = ran.confirm(true, "end").unwrap_err().to_string();
             assert!(error.starts_with("`sh` was stopped after 0.1 s"), "{error}");
         }
+    }
+
+    #[test]
+    fn a_limit_on_processor_time_stops_work_and_not_waiting() {
+        let run = |script| {
+            let call = Call::new("sh", Path::new("/bin/sh")).within(Duration::from_secs(1), 64, 1);
+            call.arguments(["-c", script]).run().unwrap()
+        };
+        assert!(run("sleep 1.2").exited_well());
+        let busy = run("while :; do :; done");
+        assert_eq!(busy.failure("end"), "`sh` ran out of processor time");
     }
 
     #[test]

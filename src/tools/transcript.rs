@@ -93,6 +93,7 @@ impl Transcript {
     pub fn failure(&self, task: &str) -> String {
         let how = match self.ending {
             Ending::OutOfTime(limit) => format!("was stopped after {} s", limit.as_secs_f64()),
+            _ if self.ran_out_of_time() => "ran out of processor time".to_owned(),
             Ending::Exited(status) if !status.success() => format!("failed ({status})"),
             Ending::Exited(_) | Ending::Running => format!("did not {task}"),
         };

@@ -254,17 +254,17 @@ fn names_stay_text_in_every_format() {
 }
 
 #[test]
-fn a_folder_called_moore_is_drawn_in_place_of_our_controller() {
+fn a_folder_called_moore_is_drawn_by_its_path() {
     let folder = tempfile::tempdir().unwrap();
-    let table = || {
+    let table = |name| {
         let mut command = Command::new(env!("CARGO_BIN_EXE_gatecade"));
-        let done = command.current_dir(&folder).args(["diagram", "moore"]).assert().success();
+        let done = command.current_dir(&folder).args(["diagram", name]).assert().success();
         String::from_utf8_lossy(&done.get_output().stdout).into_owned()
     };
-    assert!(table().starts_with("Fifteen: Moore controller"));
+    assert!(table("moore").starts_with("Fifteen: Moore controller"));
     fs::create_dir(folder.path().join("moore")).unwrap();
     fs::copy(machine("vending.v"), folder.path().join("moore/vending.v")).unwrap();
-    assert!(table().starts_with("vending: Mealy machine"));
+    assert!(table("./moore").starts_with("vending: Mealy machine"));
 }
 
 #[test]

@@ -1,8 +1,10 @@
 //! Users' Verilog and VHDL as designs.
 
+mod harness;
 mod meaning;
 mod projects;
 mod strangers;
+mod verilog;
 mod vhdl;
 
 use gatecade::Design;

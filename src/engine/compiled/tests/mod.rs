@@ -62,30 +62,28 @@ fn a_loop_that_oscillates_is_named() {
 }
 
 #[test]
-fn a_wide_memory_is_written_bit_by_bit_through_two_ports() {
+fn a_wide_memory_is_written_through_two_ports() {
     let make = || {
-        let (mut builder, [clock, first, second, enables]) = with_inputs([1, 3, 3, 70]);
+        let (mut builder, [clock, first, second, data]) = with_inputs([1, 3, 3, 70]);
         let graph = &mut builder.graph;
-        let (clock, yes, zeros) = (graph.word(&clock), graph.constant(1), graph.zeros(70));
-        let (ones, others) = (graph.invert(&zeros), enables.slice(1, 69));
-        let others = graph.resize(&others, 70);
+        let (clock, yes, other) = (graph.word(&clock), graph.constant(1), graph.invert(&data));
         builder.memory("before", 8, 2, &[(1, 5_u8.into())]);
         let cells = builder.memory("cells", 70, 4, &[(2, (0x7F_u128 << 64 | 0xF0).into())]);
-        builder.write_bits(cells, clock, yes, &enables, &first, &ones);
-        builder.write_bits(cells, clock, yes, &others, &second, &zeros);
+        builder.write(cells, clock, yes, &first, &data);
+        builder.write(cells, clock, yes, &second, &other);
         let cell = builder.read(cells, &first);
         builder.name(signal("cell", 70, Role::Output), &cell);
         started(builder, &[], None)
     };
     for mut engine in both_ways(make) {
         for (inputs, cell) in
-            [([2, 2, 0, 0], [0xF0, 0x3F]), ([6, 6, 0x22, 4], [0xE2, 0x3D]), ([1, 2, 6, 2], [6, 2])]
+            [([2, 2, 0, 0], [!0, 0x3F]), ([6, 6, 0x22, 4], [!0x22, 0x3B]), ([1, 2, 6, 2], [6, 2])]
         {
             engine.drive(&inputs).unwrap();
             engine.run(1).unwrap();
             assert_eq!(engine.read(&[4]), cell, "{inputs:?}");
         }
-        assert_eq!(engine.cells("cells").unwrap(), [0, 6, 0xE0, 0]);
+        assert_eq!(engine.cells("cells").unwrap(), [0, 6, !6, 0]);
         assert!(engine.restart(&[("before", vec![2])]).is_err());
         engine.restart(&[("before", vec![4])]).unwrap();
         assert_eq!(engine.cells("before").unwrap(), [4, 0]);

@@ -1,0 +1,117 @@
+//! What drives each bit of yosys's netlist.
+
+use std::collections::{HashMap, HashSet};
+
+use super::json::{Bit, Cell, Module};
+
+pub struct Drivers<'a> {
+    pub cells: Vec<&'a Cell>,
+    /// The bits of each input port.
+    pub inputs: Vec<&'a [Bit]>,
+    of_bit: HashMap<Bit, Vec<(usize, u32)>>,
+    /// The values at power-up that have been declared.
+    initial: HashMap<Bit, bool>,
+}
+
+impl<'a> Drivers<'a> {
+    pub fn new(module: &'a Module) -> Self {
+        let cells: Vec<&Cell> = module.cells.values().collect();
+        let inputs = module.ports.values().filter(|port| port.direction == "input");
+        let inputs: Vec<&[Bit]> = inputs.map(|port| &port.bits[..]).collect();
+        let mut of_bit: HashMap<_, Vec<_>> = HashMap::new();
+        for (index, bits) in
+            cells.iter().map(|cell| cell.output()).chain(inputs.iter().copied()).enumerate()
+        {
+            for (&bit, offset) in bits.iter().zip(0..).filter(|it| matches!(it.0, Bit::Net(_))) {
+                of_bit.entry(bit).or_default().push((index, offset));
+            }
+        }
+        let mut drivers = Self { cells, of_bit, inputs, initial: HashMap::new() };
+        for net in module.netnames.values() {
+            let digits = net.attributes.get("init").into_iter().flat_map(|it| it.bytes().rev());
+            for (&bit, digit) in net.bits.iter().zip(digits).filter(|it| b"01".contains(&it.1)) {
+                if let origin @ Bit::Net(_) = drivers.origin(bit) {
+                    *drivers.initial.entry(origin).or_default() |= digit == b'1';
+                }
+            }
+        }
+        drivers
+    }
+
+    /// For each driver: the index of a cell, or beyond those of an input port, and its output's bit.
+    pub fn of(&self, bit: Bit) -> &[(usize, u32)] {
+        self.of_bit.get(&bit).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn initial(&self, bit: Bit) -> Option<bool> {
+        self.initial.get(&bit).copied()
+    }
+
+    /// The cell that alone drives `bit`, and which bit of its output that is.
+    fn only(&self, bit: Bit) -> Option<(&'a Cell, usize)> {
+        let &[(cell, offset)] = self.of(bit) else { return None };
+        Some((self.cells.get(cell)?, offset as usize))
+    }
+
+    pub fn cell(&self, bit: Bit) -> Option<&'a Cell> {
+        self.only(bit).map(|it| it.0)
+    }
+
+    /// The bit that `bit` is a copy of. A ring of copies is unknown.
+    pub fn origin(&self, mut bit: Bit) -> Bit {
+        for _ in 0..=self.of_bit.len() {
+            match self.only(bit).filter(|it| it.0.is_buffer()) {
+                Some((buffer, offset)) => bit = buffer.port("A")[offset],
+                None => return bit,
+            }
+        }
+        Bit::Constant('x')
+    }
+
+    /// Whether `cell` is a buffer that [`origin`](Self::origin) always passes through.
+    pub fn is_looked_through(&self, cell: &Cell) -> bool {
+        cell.is_buffer() && cell.output().iter().all(|&bit| self.of(bit).len() <= 1)
+    }
+
+    /// If a multiplexer drives `bit`: what it gives by default, and each test with what it then gives.
+    pub fn choices(&self, bit: Bit) -> Option<(Bit, Vec<(Bit, Bit)>)> {
+        let (cell, offset) = self.only(bit).filter(|it| matches!(&*it.0.kind, "$mux" | "$pmux"))?;
+        let values = cell.port("B").iter().skip(offset).step_by(cell.output().len());
+        Some((
+            cell.port("A")[offset],
+            cell.port("S").iter().copied().zip(values.copied()).collect(),
+        ))
+    }
+
+    /// Whether one of the drivers that [`of`](Self::of) lists can give `z`.
+    pub fn can_release(&self, driver: (usize, u32)) -> bool {
+        let (mut waiting, mut seen) = (vec![driver], HashSet::new());
+        while let Some((index, offset)) = waiting.pop() {
+            let Some(cell) = self.cells.get(index).filter(|_| seen.insert((index, offset))) else {
+                continue;
+            };
+            let passed: &[&str] = match &*cell.kind {
+                "$tribuf" => return true,
+                "$_BUF_" | "$buf" | "$mux" | "$pmux" => &["A", "B"],
+                kind if kind.contains("dff") || kind.contains("latch") => &["D", "AD"],
+                _ => &[],
+            };
+            let column = |port: &&str| {
+                cell.port(port).iter().skip(offset as usize).step_by(cell.output().len())
+            };
+            for &bit in passed.iter().flat_map(column) {
+                if bit == Bit::Constant('z') {
+                    return true;
+                }
+                waiting.extend(self.of(bit));
+            }
+        }
+        false
+    }
+
+    /// Whether `bit` has drivers, and all can let go of it.
+    pub fn can_float(&self, bit: Bit) -> bool {
+        bit == Bit::Constant('z')
+            || !self.of(bit).is_empty() && self.of(bit).iter().all(|&it| self.can_release(it))
+    }
+}

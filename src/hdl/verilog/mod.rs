@@ -1,0 +1,132 @@
+//! Reads Verilog and SystemVerilog, through one of yosys's two front ends.
+//!
+//! The files are lexed and preprocessed here, and cut into modules. yosys sees only the modules
+//! that the top needs, with whatever its front end would misread rewritten on their tokens.
+
+mod annotate;
+mod classic;
+mod declarations;
+mod memories;
+mod outline;
+mod preprocess;
+mod resets;
+mod routines;
+mod selects;
+mod simulation;
+mod states;
+mod syntax;
+mod token;
+
+use self::annotate::{Facts, annotate};
+use self::declarations::Declarations;
+pub use self::memories::NO_FILE;
+pub use self::outline::Outline;
+use self::states::Uses;
+use self::token::{Kind, Token};
+use super::json::Module;
+use super::places::Expansion;
+use super::sources::Sources;
+use super::yosys::{FrontEnd, Run};
+use crate::tools::Scratch;
+use crate::{Diagnostic, Result};
+
+/// The module `top` with all inside it, as cells.
+///
+/// slang reads it if yosys has slang and slang takes it, and otherwise `read_verilog` does.
+pub fn read(
+    outline: &Outline,
+    top: &str,
+    sources: &mut Sources,
+    scratch: &Scratch,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<Module> {
+    let mut items = outline.needed_by(top, sources)?;
+    let mut outer = Declarations::default();
+    for item in &mut items {
+        item.tokens = simulation::leave_out(&item.tokens);
+        if let Some(call) =
+            item.tokens.iter().find(|it| it.string().is_some_and(|it| it.starts_with("DPI")))
+        {
+            let help = "write the function in Verilog";
+            return Err(sources.error_in(call.place, "a design cannot call C", help).into());
+        }
+        if item.is_loose() || item.is("package") {
+            Declarations::of(&item.tokens, &outer).all.into_iter().for_each(|it| outer.add(it));
+        }
+    }
+    let strings = items.iter().flat_map(|it| &it.tokens).filter(|it| it.kind == Kind::String);
+    let strings = Vec::from_iter(strings.filter(|it| it.text.contains('.')).cloned());
+    let mut facts = Vec::new();
+    for item in &mut items {
+        item.tokens = memories::with_files(&item.tokens, &strings, sources, scratch)?;
+        for pass in [memories::without_clearing, selects::with_signed_addresses] {
+            item.tokens = pass(&item.tokens, &Declarations::of(&item.tokens, &outer));
+        }
+        if let Some(end) = item.tokens.iter().rposition(|it| it.is("endmodule")) {
+            let declared = Declarations::of(&item.tokens, &outer);
+            let uses = Uses::of(&item.tokens, &declared, &outer);
+            let probes = uses.probes(&item.tokens[end], facts.len(), &declared, &outer);
+            item.tokens.splice(end..end, probes);
+            facts.push(Facts { declared, uses });
+        }
+    }
+
+    let mut run = |front_end| {
+        let items = match front_end {
+            FrontEnd::Slang => items.iter().map(|it| resets::for_slang(&it.tokens)).collect(),
+            FrontEnd::Classic => match classic::rewrite(&items, &outer, sources, scratch) {
+                Ok(items) => items,
+                Err(refusal) => return Ok(Run::Refused(refusal)),
+            },
+        };
+        let files = write(&items, front_end, sources, scratch)?;
+        Run::of(front_end, sources, scratch, &files, top)
+    };
+    let (mut module, said) = match run(FrontEnd::Slang)? {
+        Run::Read(module, said) => (module, said),
+        Run::Exhausted(error) => return Err(error),
+        Run::NoSlang => run(FrontEnd::Classic)?.into_result()?,
+        // slang is the stricter of the two, but says better what is wrong.
+        Run::Refused(error) => run(FrontEnd::Classic)?.into_result().map_err(|_| error)?,
+    };
+    warnings.extend(said);
+    resets::connect(&mut module);
+    annotate(&mut module, &facts, sources);
+    Ok(module)
+}
+
+/// Writes each item into `scratch` as a file of SystemVerilog, and returns their names.
+fn write(
+    items: &[Vec<Token>],
+    front_end: FrontEnd,
+    sources: &mut Sources,
+    scratch: &Scratch,
+) -> Result<Vec<String>> {
+    let mut names = Vec::new();
+    for tokens in items {
+        let (mut text, mut expansion) = (String::new(), Expansion::default());
+        let line_of = |token: &Token| (token.place.file, sources.line_of(token.place));
+        for line in tokens.chunk_by(|a, b| line_of(a) == line_of(b)) {
+            let (start, mut columns) = (text.len(), Vec::new());
+            for (at, token) in line.iter().enumerate() {
+                // To `read_verilog`, `package::type` is one token.
+                let is_plain = |it: &Token| !it.spelling().starts_with('\\');
+                if at > 0 && (token.is("::") && is_plain(&line[at - 1]) || line[at - 1].is("::")) {
+                    text.pop();
+                }
+                columns.push((text.len() - start + 1, token.place));
+                text.extend([&*token.spelling(), " "]);
+            }
+            text.push('\n');
+            expansion.lines.push(columns);
+        }
+        let name = sources.add_expansion(expansion);
+        if front_end == FrontEnd::Classic {
+            // Its preprocessor, which does not run, would start the count of lines so.
+            text = format!("`file_push \"{name}\"\n{text}`file_pop\n");
+        }
+        scratch.write(&name, &text)?;
+        names.push(name);
+    }
+    Ok(names)
+}
