@@ -2,4 +2,4 @@
 
 mod ir_text;
 mod listing;
-mod source_map;
+pub(super) mod source_map;
