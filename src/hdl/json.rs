@@ -118,7 +118,7 @@ impl Cell {
 impl NetName {
     /// Where it is declared, as the tools write that.
     pub fn source(&self) -> &str {
-        self.attributes.get("vhdl").or(self.attributes.get("src")).map_or("", String::as_str)
+        self.attributes.get("src").map_or("", String::as_str)
     }
 }
 

@@ -123,15 +123,12 @@ pub fn netlist(
     for (signal, net) in &names.signals {
         let value = lowering.bus(&mut builder, &net.bits);
         builder.name(signal.clone(), &value);
-        // GHDL's signals are copies of flip-flops that have no names.
-        let source = |&bit: &Bit| {
-            drivers.cell(if net.attributes.contains_key("vhdl") {
-                drivers.origin(bit)
-            } else {
-                bit
-            })
-        };
-        if net.bits.first().and_then(source).is_some_and(|cell| cell.kind.contains("dff")) {
+        if net
+            .bits
+            .first()
+            .and_then(|&bit| drivers.cell(bit))
+            .is_some_and(|cell| cell.kind.contains("dff"))
+        {
             registers.push(signal.path.clone());
         }
     }

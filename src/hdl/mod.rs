@@ -13,7 +13,7 @@ mod lower;
 mod names;
 mod places;
 mod sources;
-mod text;
+
 mod top;
 mod verilog;
 mod vhdl;
@@ -78,24 +78,22 @@ impl Module {
     fn of_sources(sources: &mut Sources, path: &Path, top: Option<&str>) -> Result<Self> {
         let scratch = Scratch::new()?;
         let outline = Outline::of(sources);
-        let (in_verilog, in_vhdl) = (outline.units(), vhdl::prepare(sources)?);
-        if let Some(fault) =
-            outline.first_fault().filter(|_| in_verilog.len() + in_vhdl.units.len() == 0)
+        let (in_verilog, in_vhdl) = (outline.units(), vhdl::units(sources));
+        if let Some(fault) = outline.first_fault().filter(|_| in_verilog.len() + in_vhdl.len() == 0)
         {
             return Err(fault.clone().into());
         }
-        let top = top::choose(path, in_verilog.iter().chain(&in_vhdl.units), top)?;
+        let top = top::choose(path, in_verilog.iter().chain(&in_vhdl), top)?;
         sources.top = top.name.clone();
         let mut warnings = Vec::new();
         let mut module = if top.is_vhdl {
-            let (files, module) =
-                vhdl::translate(sources, &scratch, &in_vhdl.files, &top.name, &mut warnings)?;
+            let (files, module) = vhdl::translate(sources, &scratch, &top.name, &mut warnings)?;
             Run::of(FrontEnd::Classic, sources, &scratch, &files, &module)?.into_result()?.0
         } else {
             verilog::read(&outline, &top.name, sources, &scratch, &mut warnings)?
         };
         inouts::resolve(&mut module, sources)?;
-        let names = names::Names::new(sources, &module);
+        let names = names::Names::new(&module);
         let drivers = Drivers::new(&module);
         warnings.extend(flaws::find(sources, &module, &drivers, &names)?);
         let Lowered { netlist, registers, depths } =

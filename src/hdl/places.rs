@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use super::sources::{Sources, TRANSLATION};
-use super::vhdl;
+use super::sources::Sources;
 use crate::source::Source;
 use crate::tools::harmless;
 use crate::{Diagnostic, Error};
@@ -79,12 +78,6 @@ impl Sources {
             let (name, numbers) = word.trim_start_matches(':').split_once(':')?;
             let mut numbers = numbers.split([':', '.']).map(|it| it.parse::<usize>().ok());
             let (line, column) = (numbers.next()??.checked_sub(1)?, numbers.next().flatten());
-            if name == TRANSLATION {
-                // A line of the translation comes from the last place that its comments name.
-                let before = Vec::from_iter(self.translation.lines().take(line + 1));
-                let mut own = before.iter().rev().filter(|it| !it.contains(TRANSLATION));
-                return own.find_map(|it| self.places(it).pop());
-            }
             match alias(name)? {
                 ('x', index) => self.in_expansion(index, line, column),
                 (_, index) => self.in_file(index, line, column),
@@ -121,7 +114,7 @@ impl Sources {
         // The tools count a tab as several columns, so with one the whole line is marked.
         let token = column.filter(|_| !code.contains('\t')).and_then(|column| {
             let at = column.checked_sub(1)?;
-            let at = if file.language == "vhd" { vhdl::offset_as_written(code, at) } else { at };
+
             let rest = code.get(at..).filter(|it| !it.is_empty())?;
             let length = rest.find(|c| !is_in_word(c)).unwrap_or(rest.len()).max(1);
             Some(whole.start + at..whole.start + at + length)
@@ -153,13 +146,6 @@ impl Sources {
         source.warning(at, message, help)
     }
 
-    /// A tool's line about the sources, as an error at the place that it names.
-    pub fn error(&self, line: &str, help: &str) -> Error {
-        let message = self.in_users_terms(line);
-        let place = self.places(line).into_iter().next();
-        error_at(place.or_else(|| self.place_of(quoted(&message), "")), &message, help)
-    }
-
     /// A tool's line without its place, and with the user's own names for files.
     pub fn in_users_terms(&self, line: &str) -> String {
         let is_prefix = |word: &&str| {
@@ -189,7 +175,7 @@ impl Sources {
             is_quoted ^= closes || c == '`';
             if closes { '`' } else { c }
         };
-        harmless(&String::from_iter(message.chars().map(requote)).replace(vhdl::SUFFIX, ""))
+        harmless(&String::from_iter(message.chars().map(requote)))
     }
 }
 

@@ -16,8 +16,7 @@ const TOOLS_FOLDERS: [&str; 7] =
     ["__MACOSX", "build", "target", "db", "incremental_db", "simulation", "output_files"];
 const TOOLS_ENDINGS: [&str; 5] = [".runs", ".sim", ".cache", ".gen", ".ip_user_files"];
 const ARCHIVES: [&str; 8] = ["zip", "7z", "rar", "tar", "gz", "tgz", "xz", "qar"];
-/// What GHDL's translation is called.
-pub const TRANSLATION: &str = "ghdl.v";
+
 pub const STAY_INSIDE: &str =
     "keep the file in the design's own folder, or name the folder that holds both as the design";
 
@@ -43,8 +42,6 @@ pub struct Sources {
     pub(super) expansions: Vec<Expansion>,
     /// The top's name, at which a message points if it has no better place.
     pub top: String,
-    /// GHDL's Verilog, whose comments say where each line comes from.
-    pub translation: String,
 }
 
 fn extension(path: &Path) -> String {
@@ -90,17 +87,9 @@ impl Sources {
         let shown_folder = outer(path);
         let folder =
             Path::new(".").join(&shown_folder).canonicalize().map_err(Error::file("read", path))?;
-        let (files, entries, passed_over, expansions, top, translation) = Default::default();
-        let mut sources = Self {
-            folder,
-            shown_folder,
-            files,
-            entries,
-            passed_over,
-            expansions,
-            top,
-            translation,
-        };
+        let (files, entries, passed_over, expansions, top) = Default::default();
+        let mut sources =
+            Self { folder, shown_folder, files, entries, passed_over, expansions, top };
         if real.is_dir() {
             sources.add_folder(path)?;
         } else if sources.add(&real)?.is_none() {

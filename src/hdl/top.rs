@@ -2,12 +2,23 @@
 
 use std::path::Path;
 
-use super::text::Unit;
 use crate::{Error, Result};
 
 /// Ports that tell a whole game, and then ports that tell a controller.
 const TELLING_PORTS: [&[&str]; 2] =
     [&["buttons", "switches", "segments", "digits"], &["roll", "six", "spin", "win", "lose"]];
+
+/// A module or an entity that has ports.
+pub struct Unit {
+    pub name: String,
+    pub is_vhdl: bool,
+    /// The names in its header, which include those of its ports.
+    pub ports: Vec<String>,
+    /// The modules or entities of which it has instances.
+    pub instances: Vec<String>,
+    /// Its text is cut short or cannot be read, so it is the top only if nothing else can be.
+    pub is_broken: bool,
+}
 
 /// The unit that is `wanted`; or else the outermost game, the outermost controller, or the only root.
 pub fn choose<'a>(

@@ -3,7 +3,7 @@
 use super::bounded;
 use super::json::{self, Module};
 use super::places::{error_at, quoted};
-use super::sources::{STAY_INSIDE, Sources, TRANSLATION};
+use super::sources::{STAY_INSIDE, Sources};
 use super::verilog::NO_FILE;
 use crate::tools::{Scratch, Tool, Transcript};
 use crate::{Diagnostic, Error, Result};
@@ -63,7 +63,7 @@ impl Run {
     ) -> Result<Self> {
         let classic = |name: &String| match name {
             _ if name.ends_with(".il") => format!("read_rtlil {name}\n"),
-            _ if name == TRANSLATION => format!("read_verilog -defer -noblackbox -sv {name}\n"),
+
             _ => format!("read_verilog -defer -noblackbox -nopp -sv {name}\n"),
         };
         let read = match front_end {

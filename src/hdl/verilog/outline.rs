@@ -7,7 +7,7 @@ use super::preprocess::Preprocessor;
 use super::syntax::{Edits, after_label, closing, find, is_at, is_same, name_at, selects};
 use super::token::{Kind, Token, is_simple, lex};
 use crate::hdl::sources::Sources;
-use crate::hdl::text::Unit;
+use crate::hdl::top::Unit;
 use crate::{Diagnostic, Result};
 
 const OPENERS: &str = "module macromodule interface package program primitive";

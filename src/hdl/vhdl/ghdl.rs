@@ -1,136 +1,216 @@
-//! Has GHDL translate VHDL into Verilog.
+//! Has GHDL make a netlist, and puts what it says in the user's terms.
 
+use std::collections::HashSet;
 use std::fs::File;
 
-use super::mend;
-use crate::hdl::sources::{Sources, TRANSLATION};
-use crate::hdl::text::{Copy, pattern};
-use crate::hdl::{bounded, vhdl};
+use super::source::{Copy, Design, Place};
+use crate::hdl::bounded;
 use crate::tools::{Scratch, Tool, Transcript};
 use crate::{Diagnostic, Error, Result};
 
-/// Courses teach `std_logic_unsigned`, which needs the first two.
-const OPTIONS: [&str; 6] = [
+const OPTIONS: [&str; 10] = [
+    // Courses teach `std_logic_unsigned`, which needs these two.
     "-fsynopsys",
     "-fexplicit",
     "-frelaxed",
     "--latches",
-    "--warn-error=binding",
+    "--no-formal",
     "-fno-caret-diagnostics",
+    "--out=dump",
+    // These leave out GHDL's passes that remove cells, find memories, and expand indices.
+    "-dc",
+    "-dm2",
+    "-de",
 ];
+/// These leave out its passes that find flip-flops and latches, and merge the writes to an array.
+const NO_INFERENCE: [&str; 2] = ["-di", "-dm"];
 /// VHDL-2008 takes nearly all older code, and the rest needs 1993's reserved words.
 const STANDARDS: [&str; 2] = ["--std=08", "--std=93c"];
+const OUTPUT: &str = "netlist.txt";
 
-/// Writes the translation into `scratch`. Returns its file, and its top module's name.
-pub fn translate(
-    sources: &mut Sources,
-    scratch: &Scratch,
-    files: &[Copy],
-    top: &str,
-    warnings: &mut Vec<Diagnostic>,
-) -> Result<(Vec<String>, String)> {
-    let rename = |file: &Copy| Copy { text: vhdl::with_verilog_names(&file.text), ..file.clone() };
-    let (mut files, top): (Vec<Copy>, _) =
-        (files.iter().map(rename).collect(), vhdl::with_verilog_names(top));
-    let attempt = |standard| {
-        Ghdl { sources, scratch, top: &top, standard }
-            .run(&files, "verilog")
-            .map(|made| (standard, made))
-    };
-    let (standard, (mut verilog, said)) =
-        attempt(STANDARDS[0]).or_else(|newer| attempt(STANDARDS[1]).map_err(|_| newer))?;
-    let ghdl = Ghdl { sources, scratch, top: &top, standard };
+/// GHDL's netlist of a design, with what is needed to read it.
+pub struct Netlist {
+    pub text: String,
+    /// Whether GHDL has made the flip-flops and latches itself.
+    pub is_inferred: bool,
+    /// The declarations of the signals and ports that nothing assigns, wholly or in part.
+    pub unassigned: HashSet<Place>,
+    /// Each file's name for GHDL, and its copy.
+    copies: Vec<(String, Copy)>,
+}
 
-    warnings.extend(undriven(sources, &said));
-    let lost = mend::lost_latches(&verilog);
-    if !lost.is_empty() {
-        // From the end, so that no insertion moves a place that is still to come.
-        for (name, line, column) in lost.into_iter().rev() {
-            for file in files.iter_mut().filter(|file| file.name == name) {
-                file.text = vhdl::with_early_read(&file.text, offset(&file.text, line, column))
-                    .unwrap_or(file.text.clone());
+/// One line of GHDL's about a place in the design.
+struct Message<'a> {
+    place: Place,
+    is_error: bool,
+    text: &'a str,
+}
+
+impl Netlist {
+    /// Runs GHDL on copies of the files of `design` in `scratch`.
+    pub fn of(design: &Design, scratch: &Scratch, warnings: &mut Vec<Diagnostic>) -> Result<Self> {
+        let mut copies = Vec::new();
+        for (index, file) in design.files.iter().enumerate() {
+            let copy = Copy::of(design, index)?;
+            scratch.write(&file.alias, &copy.text)?;
+            copies.push((file.alias.clone(), copy));
+        }
+        let mut netlist =
+            Self { text: String::new(), is_inferred: false, unassigned: HashSet::new(), copies };
+        let mut failures = Vec::new();
+        for standard in STANDARDS {
+            let mut options = [&[standard][..], &NO_INFERENCE].concat();
+            let mut said = netlist.run(design, scratch, &options)?;
+            // Before version 6, only GHDL's own inference lets a tri-state bus or a shared variable
+            // have several drivers.
+            if has_crashed(&said) || said.lines().any(|line| line.contains("multiple assignments"))
+            {
+                options = vec![standard];
+                said = netlist.run(design, scratch, &options)?;
+            }
+            if said.exited_well() && !netlist.text.is_empty() {
+                netlist.is_inferred = options == [standard];
+                netlist.heed(design, &said, warnings);
+                return Ok(netlist);
+            }
+            let is_final = said.ran_out_of_time();
+            failures.push((said, options));
+            if is_final {
+                break;
             }
         }
-        verilog = ghdl.run(&files, "verilog")?.0;
+        let (said, options) = failures.swap_remove(0);
+        Err(netlist.failure(design, scratch, &said, options)?.into())
     }
-    let verilog = mend::mend(&verilog, &ghdl.run(&files, "vhdl")?.0);
-    if let Some(place) = mend::stray_edge(&verilog) {
-        let help = "it cannot follow `bits(i) <= x`; write a `for` loop over all the bits, with an `if` in it";
-        return Err(sources.error(
-            &format!("{place}: GHDL cannot make flip-flops of what this clock edge assigns"),
-            help,
-        ));
+
+    fn run(&mut self, design: &Design, scratch: &Scratch, options: &[&str]) -> Result<Transcript> {
+        let path = scratch.path().join(OUTPUT);
+        let output = File::create(&path).map_err(Error::file("write", &path))?;
+        let call = bounded(Tool::GHDL, scratch)?.arguments(["--synth"]).arguments(options);
+        // `--std` undoes a `-frelaxed` that comes before it.
+        let call = call.arguments(OPTIONS).arguments(self.copies.iter().map(|copy| &copy.0));
+        let said = call.arguments(["-e", design.text(design.top)]).output_to(output).run()?;
+        self.text = scratch.read(OUTPUT)?.replace("\r\n", "\n");
+        Ok(said)
     }
-    scratch.write(TRANSLATION, &verilog)?;
-    // GHDL writes the top module last, in the letter case of its declaration.
-    let module = pattern!(r"(?m)^module (\S+)")
-        .captures_iter(&verilog)
-        .last()
-        .map_or(top.clone(), |it| it[1].to_owned());
-    sources.translation = verilog;
-    Ok((vec![TRANSLATION.to_owned()], module))
-}
 
-/// GHDL has given each of these signals a value, so only its own warning tells of them.
-fn undriven(sources: &Sources, said: &Transcript) -> Vec<Diagnostic> {
-    let warning = |line: &str| {
-        let (source, at) = sources.places(line).into_iter().next()?;
-        let message = format!("nothing drives this: {}", sources.in_users_terms(line));
-        Some(source.warning(at, &message, "it reads as zero here; assign it, or leave it out"))
-    };
-    let tells = |line: &&str| pattern!("warning:.*(never assigned|no assignment)").is_match(line);
-    said.lines().filter(tells).filter_map(warning).collect()
-}
-
-/// The offset of one of GHDL's places, for which a tab goes on to a multiple of eight.
-fn offset(text: &str, line: usize, column: usize) -> usize {
-    let start: usize = text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
-    let columns = text[start..].bytes().scan(1, |next, byte| {
-        Some(std::mem::replace(
-            next,
-            if byte == b'\t' { usize::next_multiple_of(*next, 8) + 1 } else { *next + 1 },
-        ))
-    });
-    start + columns.take_while(|&it| it < column).count()
-}
-
-struct Ghdl<'a> {
-    sources: &'a Sources,
-    scratch: &'a Scratch,
-    top: &'a str,
-    standard: &'a str,
-}
-
-impl Ghdl<'_> {
-    /// The netlist in `language`, and what GHDL said.
-    fn run(&self, files: &[Copy], language: &str) -> Result<(String, Transcript)> {
-        files.iter().try_for_each(|file| self.scratch.write(&file.name, &file.text))?;
-        let path = self.scratch.path().join("netlist.txt");
-        let log = File::create(&path).map_err(Error::file("write", &path))?;
-        let call = bounded(Tool::GHDL, self.scratch)?.arguments([
-            "--synth",
-            self.standard,
-            &format!("--out={language}"),
-        ]);
-        let call = call
-            .arguments(OPTIONS)
-            .arguments(files.iter().map(|file| &file.name))
-            .arguments(["-e", self.top]);
-        let said = call.output_to(log).run()?;
-        let netlist = self.scratch.read("netlist.txt")?;
-        if said.exited_well() && !netlist.is_empty() {
-            return Ok((netlist, said));
-        }
-        let is_error = |line: &&str| {
-            pattern!(r"^f\d+\.vhd:\d+:\d+:").is_match(line)
-                && !pattern!(r"^\S+:(warning|note):").is_match(line)
-        };
-        Err(match said.lines().find(is_error) {
-            Some(line) => self.sources.error(line, "this is GHDL's message; mend the line, or write it in a plainer way"),
-            None if said.lines().any(|line| line.contains("GHDL Bug occurred")) => Error::Tool(
-                "GHDL stopped on a fault of its own\nan array that is written under an asynchronous reset is a known cause; give it a process of its own".to_owned(),
-            ),
-            None => Error::Tool(format!("{}{}", said.failure("write a netlist"), said.tail())),
+    /// The token at a place such as `f0.vhd:3:31`, unless that is in one of GHDL's own packages.
+    pub fn locate(&self, place: &str) -> Option<Place> {
+        let mut parts = place.split(':');
+        let (name, line, column) = (parts.next()?, parts.next()?, parts.next()?);
+        let file = self.copies.iter().position(|copy| copy.0 == name)?;
+        Some(Place {
+            file,
+            token: self.copies[file].1.token_at(line.parse().ok()?, column.parse().ok()?),
         })
+    }
+
+    fn message<'a>(&self, line: &'a str) -> Option<Message<'a>> {
+        let text = line.splitn(4, ':').nth(3)?;
+        let (is_error, text) = match text.split_once(':') {
+            Some(("warning" | "note" | "(report note)" | "(assertion note)", text)) => {
+                (false, text)
+            }
+            Some(("(report warning)" | "(assertion warning)", text)) => (false, text),
+            Some(("error", text)) => (true, text),
+            _ => (true, text),
+        };
+        let text = text.split(" [-W").next()?.trim();
+        Some(Message { place: self.locate(line)?, is_error, text })
+    }
+
+    /// Takes note of the warnings that tell of the design's meaning.
+    fn heed(&mut self, design: &Design, said: &Transcript, warnings: &mut Vec<Diagnostic>) {
+        let messages: Vec<Message> = said.lines().filter_map(|line| self.message(line)).collect();
+        for Message { place, text, .. } in messages {
+            let warning = if text.contains("never assigned") || text.contains("no assignment") {
+                if !self.unassigned.insert(place) || design.has_value(place) {
+                    continue;
+                }
+                let part = if text.contains("offset") { "part of " } else { "" };
+                let message = format!("nothing drives {part}`{}`", design.spelling(place));
+                design.warning(
+                    place,
+                    &message,
+                    "it keeps its start value; assign it, or leave it out",
+                )
+            } else if text.contains("incomplete sensitivity") {
+                let help = "a chip ignores the list, and so does Gatecade; complete it, and a simulator will agree";
+                design.warning(place, text, help)
+            } else if text.contains("meta-value") {
+                design.warning(
+                    place,
+                    text,
+                    "`-` and `X` match nothing in a `case`; use `std_match`",
+                )
+            } else {
+                continue;
+            };
+            if !warnings.contains(&warning) {
+                warnings.push(warning);
+            }
+        }
+    }
+
+    fn failure(
+        &mut self,
+        design: &Design,
+        scratch: &Scratch,
+        said: &Transcript,
+        mut options: Vec<&str>,
+    ) -> Result<Diagnostic> {
+        if let Some(error) =
+            said.lines().filter_map(|line| self.message(line)).find(|it| it.is_error)
+        {
+            let rename = |text: String, file: &&super::source::File| {
+                text.replace(&file.alias, &file.source.name)
+            };
+            let message = design.files.iter().fold(error.text.to_owned(), rename);
+            return Ok(design.error(error.place, &message, remedy(error.text)));
+        }
+        if !has_crashed(said) {
+            let cause = said.lines().find(|line| self.message(line).is_none());
+            let message = format!(
+                "{}{}",
+                said.failure("write a netlist"),
+                cause.map_or(String::new(), |it| format!(": {it}"))
+            );
+            let help = "look for a loop that never ends, or an array that is too large";
+            return Ok(design.error(design.top, &message, help));
+        }
+        // A crash names no place, but with `-t` GHDL lists each statement as it comes to it.
+        options.push("-t");
+        let traced = self.run(design, scratch, &options)?;
+        let mut words = self.text.lines().chain(traced.lines()).flat_map(str::split_whitespace);
+        let place =
+            words.rfind(|word| self.locate(word).is_some()).and_then(|word| self.locate(word));
+        Ok(design.error(
+            place.unwrap_or(design.top),
+            "GHDL stopped on a fault of its own, here or after here",
+            NEWER,
+        ))
+    }
+}
+
+const NEWER: &str = "a newer GHDL may take it, such as version 6; or write it in a plainer way";
+
+fn has_crashed(said: &Transcript) -> bool {
+    said.lines().any(|line| line.contains("GHDL Bug occurred"))
+}
+
+/// What to do about one of GHDL's errors.
+fn remedy(message: &str) -> &'static str {
+    match message {
+        _ if message.contains("missing choice") || message.contains("no choice") => {
+            "list every value, or end with `when others`"
+        }
+        _ if message.contains("multiple assignments") => {
+            "assign it in one process only; if it is a tri-state bus, GHDL 6 may take it"
+        }
+        _ if message.contains("unhandled") || message.contains("not supported") => NEWER,
+        _ if message.contains("not found in library") => {
+            "name the folder that holds all of the design's files, in one language; vendors' primitives are not known"
+        }
+        _ => "this is GHDL's message; mend the line, or write it in a plainer way",
     }
 }

@@ -142,14 +142,6 @@ fn mistakes_show_the_users_own_file_and_line() {
             vhdl_game("", "leds <= switches;\nleds <= x\"00\";"),
             &["a.vhd:", "multiple assignments", "leds"],
         ),
-        (
-            "a.vhd",
-            vhdl_game(
-                "signal i : natural range 0 to 7; signal s : std_logic_vector(7 downto 0);",
-                "leds <= s; i <= 1 when reset = '1' else 2;\nprocess (clock) begin if rising_edge(clock) then s(i) <= buttons(0); end if; end process;",
-            ),
-            &["a.vhd:7", "cannot make flip-flops"],
-        ),
         ("a.v", String::new(), &["has no module or entity"]),
     ] {
         says(load(&[(name, &text)], name).unwrap_err(), wanted);
@@ -169,7 +161,7 @@ fn latches_and_loose_nets_are_named_but_not_a_loops_counter() {
     let body = "held <= switches when reset = '1';\nleds <= held xor loose;";
     let said =
         warnings("a.vhd", &vhdl_game("signal held, loose : std_logic_vector(7 downto 0);", body));
-    says(said, &["a latch or a loop", "`held`", "loose", "a.vhd:4"]);
+    says(said, &["`held` is a latch", "loose", "a.vhd:4"]);
 }
 
 #[test]

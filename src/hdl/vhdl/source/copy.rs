@@ -1,0 +1,249 @@
+//! The copy of a file that GHDL reads, and the way back from its lines and columns.
+//!
+//! The copy spells out what GHDL's synthesis would misread, and what only vendors' tools accept.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use super::tokens::Kind;
+use super::{Design, File, Place, UnitKind, overloads};
+use crate::Result;
+
+pub struct Copy {
+    pub text: String,
+    /// The line and the column at which each token begins, both counted from 1.
+    starts: Vec<(usize, usize)>,
+}
+
+impl Copy {
+    /// The copy of the file at `index` in `design`.
+    pub fn of(design: &Design, index: usize) -> Result<Self> {
+        let file = design.files[index];
+        file.check()?;
+        let spellings = (0..file.tokens.len()).map(|at| file.spelling(at).to_owned()).collect();
+        let mut editor = Editor { design, file, index, spellings };
+        editor.merge_libraries();
+        editor.give_start_values();
+        editor.complete_choices();
+        editor.name_edges()?;
+        editor.read_buses_first();
+        for unit in &file.units {
+            let overloads = overloads::for_unit(design, index, unit);
+            editor.append(unit.body.start - 1, &overloads);
+        }
+
+        let (mut text, mut starts) = (String::new(), Vec::new());
+        let (mut line, mut line_start) = (1, 0);
+        for (at, spelling) in editor.spellings.iter().enumerate() {
+            while line < file.source.line_of(file.span(at).start) {
+                text.push('\n');
+                (line, line_start) = (line + 1, text.len());
+            }
+            if file.is_apart(at) {
+                text.push(' ');
+            }
+            starts.push((line, text.len() - line_start + 1));
+            text.push_str(spelling);
+        }
+        Ok(Self { text: text + "\n", starts })
+    }
+
+    /// The token of the original at a line and a column of the copy.
+    pub fn token_at(&self, line: usize, column: usize) -> usize {
+        self.starts.partition_point(|&start| start <= (line, column)).saturating_sub(1)
+    }
+}
+
+struct Editor<'a> {
+    design: &'a Design<'a>,
+    file: &'a File<'a>,
+    index: usize,
+    /// What stands in the copy for each token.
+    spellings: Vec<String>,
+}
+
+impl Editor<'_> {
+    fn append(&mut self, token: usize, code: &str) {
+        self.spellings.get_mut(token).into_iter().for_each(|it| it.push_str(code));
+    }
+
+    fn replace(&mut self, tokens: Range<usize>, code: &str) {
+        let start = tokens.start;
+        self.spellings.iter_mut().take(tokens.end).skip(start).for_each(String::clear);
+        self.append(start, code);
+    }
+
+    /// A project file says which library each source is in. Without one, all are in `work`.
+    /// A vendor's library is left out, so that it stops only a design that uses a part of it.
+    fn merge_libraries(&mut self) {
+        let (file, mut libraries) = (self.file, Vec::new());
+        for at in 0..file.tokens.len() {
+            match file.texts::<4>(at) {
+                ["library", ..] => {
+                    let is_own = |&name: &usize| !matches!(file.text(name), "ieee" | "std");
+                    for name in file.declared(at + 1).filter(is_own) {
+                        libraries.push(file.text(name));
+                        self.replace(name..name + 1, "work");
+                    }
+                }
+                [before, library, ".", unit]
+                    if before != "." && library != "work" && libraries.contains(&library) =>
+                {
+                    if self.design.primary_unit(unit).is_some() {
+                        self.replace(at + 1..at + 2, "work");
+                    } else if before == "use" {
+                        self.replace(at + 1..file.find(at, &[";", ","]), "std.standard.all");
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// An `integer range 1 to 6` starts at 1. GHDL's netlist has only the values that are declared.
+    fn give_start_values(&mut self) {
+        let (file, mut names, mut depth) = (self.file, Vec::new(), 0);
+        for at in 0..file.tokens.len() {
+            match file.text(at) {
+                "(" => depth += 1,
+                ")" => depth -= 1,
+                // Both words also end an attribute's specification, and begin a parameter.
+                "signal" | "variable" if depth == 0 && file.text(at + 1) != "is" => {
+                    names.push(at + 1)
+                }
+                _ => {}
+            }
+        }
+        let entities = file.units.iter().filter(|unit| unit.kind == UnitKind::Entity);
+        let ports = entities.flat_map(|entity| file.ports(entity)).map(|port| port.start);
+        let mode = |port: usize| file.text(file.find(port, &[":"]) + 1);
+        names.extend(ports.filter(|&port| matches!(mode(port), "out" | "buffer" | "inout")));
+        for token in names {
+            let name = Place { file: self.index, token };
+            if let Some(value) = self.design.implicit_value(name)
+                && !self.design.has_value(name)
+            {
+                self.append(file.find(token, &[";"]) - 1, &format!(" := {value}"));
+            }
+        }
+    }
+
+    /// VHDL wants a choice for `U`, `X` and the rest of `std_logic`, and vendors do not.
+    /// Where the choices cover every pattern of zeros and ones, the last becomes `others`.
+    fn complete_choices(&mut self) {
+        let file = self.file;
+        // The choices of each `case` that is still open, each as all between `when` and `=>`.
+        let mut open: Vec<Vec<Range<usize>>> = Vec::new();
+        for at in 1..file.tokens.len() {
+            match file.texts(at - 1) {
+                ["end", "case"] => self.complete(&open.pop().unwrap_or_default()),
+                [_, "case"] => open.push(Vec::new()),
+                [_, "when"] => {
+                    let end = file.find(at + 1, &["=>", ";", "when"]);
+                    if let (Some(choices), "=>") = (open.last_mut(), file.text(end)) {
+                        choices.push(at + 1..end);
+                    }
+                }
+                [_, "select"] => {
+                    let whens = (at..file.find(at, &[";"])).filter(|&it| file.text(it) == "when");
+                    self.complete(&Vec::from_iter(
+                        whens.map(|it| it + 1..file.find(it, &[",", ";"])),
+                    ));
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn complete(&mut self, choices: &[Range<usize>]) {
+        let mut patterns = BTreeSet::new();
+        for choice in choices {
+            for pattern in self.file.code(choice.clone()).split('|').map(bit_pattern) {
+                if !pattern.is_some_and(|pattern| patterns.insert(pattern)) {
+                    return;
+                }
+            }
+        }
+        let width = patterns.first().map_or(0, String::len);
+        if let Some(last) = choices.last()
+            && patterns.iter().all(|pattern| pattern.len() == width)
+            && 1_usize.checked_shl(width as u32) == Some(patterns.len())
+        {
+            self.replace(last.clone(), " others ");
+        }
+    }
+
+    /// GHDL 2 lets a signal have several drivers with `Z` only if it has been read before them.
+    fn read_buses_first(&mut self) {
+        let file = self.file;
+        for unit in file.units.iter().filter(|unit| unit.kind == UnitKind::Architecture) {
+            let begin = file.statements(unit);
+            let floats =
+                |at: usize| file.tokens[at].kind == Kind::Literal && file.text(at).contains('Z');
+            let assignments = (begin..unit.body.end).filter(|&at| file.text(at + 1) == "<=");
+            let buses = assignments.filter(|&at| (at..file.find(at, &[";"])).any(floats));
+            let buses = BTreeSet::from_iter(buses.map(|at| file.text(at)));
+            for at in (unit.body.start..begin).filter(|&at| {
+                matches!(file.texts(at - 1), [";" | "is", "signal"])
+                    && file.text(file.find(at, &["begin"])) != ")"
+            }) {
+                for bus in
+                    file.declared(at).map(|name| file.text(name)).filter(|it| buses.contains(it))
+                {
+                    self.append(
+                        begin,
+                        &format!(
+                            " process ({bus}) begin if {bus} = {bus} then end if; end process;"
+                        ),
+                    );
+                }
+            }
+        }
+    }
+
+    /// `wait until clock = '1'` waits for an edge, and GHDL would make a latch of it.
+    fn name_edges(&mut self) -> Result<()> {
+        let file = self.file;
+        for wait in (0..file.tokens.len()).filter(|&at| file.text(at) == "wait") {
+            let (until, end) = (file.find(wait, &["until", ";"]), file.find(wait, &["for", ";"]));
+            let is_edge =
+                |at| matches!(file.text(at), "rising_edge" | "falling_edge" | "event" | "stable");
+            if until >= end || (until..end).any(is_edge) {
+                continue;
+            }
+            let mut condition = until + 1..end;
+            while file.text(condition.start) == "("
+                && file.find(condition.start + 1, &[]) + 1 == condition.end
+            {
+                condition = condition.start + 1..condition.end - 1;
+            }
+            let equals = file.find(condition.start, &["=", "and", "or", ";"]);
+            let is_level = matches!(file.texts(equals), ["=", "'0'" | "'1'"]);
+            let clock = file.code(condition.start..equals);
+            // With more in the condition, only `wait on` keeps the rest from waking the process.
+            let is_alone = equals + 2 == condition.end
+                || file.text(equals + 2) == "and"
+                    && file.code(wait + 2..until).trim().eq_ignore_ascii_case(clock.trim());
+            if !is_level || !is_alone || file.tokens[condition.start].kind != Kind::Word {
+                let help = "write `wait until rising_edge(clock)`, and test all else in an `if`";
+                return Err(file.error(wait, "this waits for no edge of one clock", help).into());
+            }
+            self.replace(wait + 1..until, "");
+            self.append(condition.start - 1, &format!(" {clock}'event and "));
+        }
+        Ok(())
+    }
+}
+
+/// The zeros and ones of a literal such as `'1'`, `"01"` or `x"A"`.
+fn bit_pattern(literal: &str) -> Option<String> {
+    let (base, digits) = literal.trim().strip_suffix(['"', '\''])?.split_once(['"', '\''])?;
+    let width = match &*base.to_ascii_lowercase() {
+        "" | "b" => 1,
+        "o" => 3,
+        "x" => 4,
+        _ => return None,
+    };
+    let bits = |digit: char| Some(format!("{:0width$b}", digit.to_digit(1 << width)?));
+    digits.chars().filter(|&digit| digit != '_').map(bits).collect()
+}

@@ -1,0 +1,177 @@
+//! What loads, what is refused, and what the errors and warnings say.
+
+use gatecade::Design;
+use gatecade::sim::VirtualPanel;
+
+use crate::hdl::{folder, harness, load, says, vhdl_game};
+
+const BYTE: &str = "std_logic_vector(7 downto 0)";
+
+fn game(declarations: &str, body: &str) -> gatecade::Result<Design> {
+    let text =
+        vhdl_game(declarations, body).replacen(".all;", ".all; use ieee.numeric_std.all;", 1);
+    load(&[("a.vhd", &text)], "a.vhd")
+}
+
+fn warnings(design: &Design) -> String {
+    design.warnings().iter().map(ToString::to_string).collect()
+}
+
+fn leds(design: &Design, switches: u8) -> u8 {
+    let mut panel = VirtualPanel::new(design, 0).unwrap();
+    panel.set_switches(switches).unwrap();
+    panel.leds()
+}
+
+#[test]
+fn a_latch_is_named_as_its_author_named_it() {
+    let design = game(
+        "type t is (a, b); signal now, coming : t;",
+        "now <= coming when rising_edge(clock); leds <= x\"01\" when now = a else x\"02\";
+         process (all) begin case now is
+           when a => if buttons(0) = '1' then coming <= b; end if; when b => coming <= a;
+         end case; end process;",
+    );
+    says(warnings(&design.unwrap()), &["`coming` is a latch", "a.vhd:4:31"]);
+}
+
+#[test]
+fn a_latch_holds_its_start_value_until_it_opens() {
+    let declarations = format!("signal q : {BYTE} := x\"5A\";");
+    let design = game(&declarations, "q <= switches when switches(7) = '1'; leds <= q;").unwrap();
+    assert_eq!([0x3C, 0xC3].map(|switches| leds(&design, switches)), [0x5A, 0xC3]);
+}
+
+#[test]
+fn what_is_assigned_for_every_value_is_no_latch() {
+    for body in [
+        "leds <= switches when reset = '1' else x\"00\" when reset = '0';",
+        "leds <= switches when unsigned(switches) < 9 else x\"00\" when unsigned(switches) > 8;",
+        "process (all) begin case buttons(0) is
+           when '0' => leds <= switches; when '1' => leds <= x\"00\"; when others => null;
+         end case; end process;",
+        "process (all) variable v : std_logic; begin
+           leds <= switches; if reset = '1' then v := buttons(0); end if;
+           if reset = '1' then leds(0) <= v; end if;
+         end process;",
+    ] {
+        assert_eq!(warnings(&game("", body).unwrap()), "", "{body}");
+    }
+}
+
+#[test]
+fn only_a_signal_without_a_value_is_said_to_be_undriven() {
+    let design = game(
+        &format!("signal secret : {BYTE} := x\"09\"; signal Loose : {BYTE};"),
+        "leds <= secret or Loose;",
+    )
+    .unwrap();
+    assert_eq!((leds(&design, 0), design.warnings().len()), (9, 1));
+    says(warnings(&design), &["nothing drives `Loose`", "a.vhd:4"]);
+}
+
+#[test]
+fn choices_need_no_others_if_they_cover_every_pattern_of_bits() {
+    let selected = "with switches(1 downto 0) select leds <= x\"01\" when \"00\", x\"02\" when \"01\" | \"11\"";
+    let design = game("", &format!("{selected}, x\"04\" when \"10\";")).unwrap();
+    assert_eq!([0, 1, 2, 3].map(|switches| leds(&design, switches)), [1, 2, 4, 2]);
+    let case = "process (all) begin case switches(0) is when '1' => leds <= x\"07\"; when '0' => leds <= x\"70\"; end case; end process;";
+    assert_eq!([0, 1].map(|switches| leds(&game("", case).unwrap(), switches)), [0x70, 0x07]);
+    says(game("", &format!("{selected};")).unwrap_err(), &["a.vhd:6", "end with `when others`"]);
+}
+
+#[test]
+fn what_no_hardware_does_is_refused_with_its_line() {
+    let clocked = |before: &str, after: &str| {
+        format!(
+            "process (clock) begin {before} if rising_edge(clock) then q <= switches; {after} end if; end process; leds <= q;"
+        )
+    };
+    for (body, wanted) in [
+        (
+            clocked("q <= x\"00\";", ""),
+            &["`q` is assigned at a clock edge, and between", "a.vhd:4:8"][..],
+        ),
+        (
+            clocked("", "elsif falling_edge(clock) then q <= x\"00\";"),
+            &["`q` is assigned at more than one", "a.vhd:4:8"],
+        ),
+        (
+            "process begin\nwait until clock = '1' and reset = '0'; leds <= switches; end process;"
+                .to_owned(),
+            &["waits for no edge", "a.vhd:7:1"],
+        ),
+        (
+            "\nu : pll port map (clock, leds(0));".to_owned(),
+            &["no entity for the component `pll`", "a.vhd:7:1"],
+        ),
+        (
+            "\tleds <=\tswitches and /* é */ lost;".to_owned(),
+            &["no declaration for \"lost\"", "a.vhd:6:31"],
+        ),
+    ] {
+        let declarations = format!(
+            "signal q : {BYTE}; component pll port (a : in std_logic; y : out std_logic); end component;"
+        );
+        says(game(&declarations, &body).unwrap_err(), wanted);
+    }
+}
+
+#[test]
+fn an_error_keeps_its_column_after_code_that_was_added_for_ghdl() {
+    let error = game("signal n : integer range 1 to 6; signal m : lost;", "leds <= switches;");
+    says(error.unwrap_err(), &["a.vhd:4:45", "^^^^"]);
+}
+
+#[test]
+fn files_and_libraries_that_the_top_does_not_need_are_passed_over() {
+    let top = "library unisim, mine; use unisim.vcomponents.all; use mine.values.all; ".to_owned()
+        + &vhdl_game("", "leds <= lucky;");
+    let package = format!(
+        "library ieee; use ieee.std_logic_1164.all; package values is constant lucky : {BYTE} := x\"07\"; end;"
+    );
+    let files = [
+        ("top.vhd", &*top),
+        ("values.vhd", &package),
+        ("empty.vhd", ""),
+        ("broken.vhd", "entity half is port (a : in bit); end; architecture a of half is begin “"),
+        ("reader.vhd", "package reader is file f : std.textio.text; end;"),
+    ];
+    assert_eq!(leds(&load(&files, "").unwrap(), 0), 7);
+}
+
+#[test]
+fn no_text_that_is_cut_short_causes_a_panic() {
+    let text = vhdl_game(
+        "type r is record n : integer range 1 to 6; end record; type t is array (0 to 1) of r; signal s : t;",
+        "process begin wait on clock until (clock = '1'); case reset is when '0' => null; end case; end process;",
+    );
+    for (end, _) in text.match_indices(['(', ':', '=']).skip(8).step_by(2) {
+        says(load(&[("a.vhd", &text[..=end])], "a.vhd").unwrap_err(), &["a.vhd"]);
+    }
+}
+
+#[test]
+fn rams_and_roms_become_block_ram() {
+    let declarations = format!(
+        "type up is array (0 to 511) of {BYTE}; type down is array (511 downto 0) of {BYTE};
+         type grid is array (0 to 15, 0 to 31) of {BYTE};
+         function filled return up is variable all_words : up; begin
+           for i in up'range loop all_words(i) := std_logic_vector(to_unsigned(i * i mod 251, 8)); end loop;
+           return all_words; end;
+         constant rom : up := filled; signal first : down; signal second : up; signal screen : grid;
+         signal at, was_at : natural range 0 to 511; signal a, b, c, d : {BYTE};"
+    );
+    let body = "at <= to_integer(unsigned(buttons(0) & switches));
+        process (clock) variable third : up; begin if rising_edge(clock) then
+          if buttons(1) = '1' then first(at) <= switches; second(at) <= not switches; third(at) := a; end if;
+          if buttons(2) = '1' then screen(at / 32, at mod 32) <= b; end if;
+          a <= first(at); b <= rom(at); c <= third(at); d <= screen(at mod 16, at / 16); was_at <= at;
+        end if; end process;
+        leds <= a xor b xor c xor d xor second(was_at);";
+    let design = game(&declarations, body).unwrap();
+    let desk = folder(&[("a.v", &design.verilog().unwrap())]);
+    let script =
+        "read_verilog a.v; synth_ice40 -run :map_ffram; select -assert-count 5 t:SB_RAM40_4K";
+    harness::yosys(desk.path(), script).unwrap();
+}
