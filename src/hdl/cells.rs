@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 
 use super::json::{Bit, Cell, binary};
-use crate::netlist::{Builder, Bus, Graph, Net, Op, Register};
+use crate::netlist::{Builder, Bus, Graph, Net, Op, Register, mask};
 use crate::tools::harmless;
 
 const MOST_MEMORY_BITS: u64 = 1 << 24;
@@ -93,7 +93,10 @@ fn logic(
             let shifted = graph.shift(Op::Shr, &flipped, &b);
             graph.bitwise(Op::Xor, &shifted, &sign)
         }
-        "shift" | "shiftx" if b_signed => {
+        // Without its sign, a negative index of one bit lies past the end, and gives zero too.
+        "shift" | "shiftx"
+            if b_signed && (width > 1 || u64::from(a.width()) > mask(b.width() - 1)) =>
+        {
             let (is_negative, back) = (graph.word(&b.slice(b.width() - 1, 1)), graph.negate(&b));
             let (left, right) =
                 (graph.shift(Op::Shl, &alone, &back), graph.shift(Op::Shr, &alone, &b));

@@ -136,5 +136,8 @@ pub fn netlist(
     let memories = module.cells.values().filter(|cell| cell.kind == "$mem_v2");
     let depths =
         memories.map(|it| (it.memory_name().to_owned(), it.number("SIZE") as usize)).collect();
-    Ok(Lowered { netlist: builder.finish(), registers, depths })
+    let mut netlist = builder.finish();
+    let inner = names.signals.iter().filter(|it| it.1.attributes.contains_key("is_output"));
+    netlist.block_outputs = inner.map(|it| it.0.path.clone()).collect();
+    Ok(Lowered { netlist, registers, depths })
 }

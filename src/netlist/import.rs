@@ -35,6 +35,7 @@ impl Builder {
             names: it.names.iter().map(under).collect(),
         };
         self.netlist.loops.extend(copy.loops.iter().map(moved));
+        self.netlist.block_outputs.extend(copy.block_outputs.iter().map(under));
         let mut values = Vec::new();
         for (signal, nets) in copy.signals.into_iter().zip(copy.values) {
             let (path, value) =

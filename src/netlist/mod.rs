@@ -34,6 +34,8 @@ pub struct Netlist {
     pub values: Vec<Vec<Net>>,
     /// Where logic feeds itself. Each is cut by a latch that is always open.
     pub loops: Vec<Loop>,
+    /// The paths of the signals that are outputs of their own blocks, if the reader knows those.
+    pub block_outputs: Vec<String>,
 }
 
 /// Up to 64 bits that logic cannot work out: an input, a flip-flop or a latch.

@@ -32,6 +32,8 @@ pub enum Origin {
     Order(String),
     /// The parity of another leaf.
     Parity,
+    /// The bit of another leaf that a third one chooses.
+    Indexed,
 }
 
 /// One bit of one of the machine's nets, held at a level.

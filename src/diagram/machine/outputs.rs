@@ -65,8 +65,9 @@ fn in_words(logic: &Logic, port: &Port, net: Net, in_detail: bool) -> Option<Val
     let is_small = read.iter().all(|it| it.0.input.is_port)
         && read.iter().map(|it| it.1.count_ones()).sum::<u32>() <= FEW_BITS;
     // One bit of a wide register, as in `tx = shift[0]`, is data. Any other bit is a decision.
-    let is_data =
-        text.is_some() && !follows_a_port && read.iter().all(|it| it.0.input.kind.width > 1);
+    let is_data = text.is_some()
+        && !follows_a_port
+        && read.iter().all(|it| it.0.input.kind.width > 1 || it.0.origin == Origin::Indexed);
     let is_flag = logic.graph.possible(net).count_ones() == 1 && !is_data;
     let text = text.unwrap_or_else(|| "…".to_owned());
     (!in_detail || !(is_small || is_flag)).then_some(Value::Phrase { text, follows_a_port })

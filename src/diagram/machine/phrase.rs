@@ -34,7 +34,9 @@ impl Logic {
         let (runs, flips) = wires::runs(&self.graph, net);
         let [run @ wires::Run { to: 0, .. }] = runs[..] else { return None };
         let is_whole = run.from == 0 && self.graph.possible(run.base) & !run.bits() == 0;
-        if let Some(leaf) = self.leaf(run.base).filter(|it| matches!(it.origin, Origin::Net(_))) {
+        if let Some(leaf) =
+            self.leaf(run.base).filter(|it| matches!(it.origin, Origin::Net(_) | Origin::Indexed))
+        {
             let name = &leaf.input.name;
             return Some((
                 if is_whole { name.clone() } else { slice(name, run.from, run.width) },
@@ -55,6 +57,8 @@ impl Logic {
             Op::Add => "+",
             Op::Sub => "-",
             Op::Mul => "*",
+            Op::Div if is_whole => "/",
+            Op::Rem if is_whole => "%",
             Op::Shl => "<<",
             Op::Shr if is_whole => ">>",
             Op::Xor if is_whole => "^",
@@ -63,18 +67,33 @@ impl Logic {
         Some((format!("{} {sign} {}", inner(a)?, inner(b)?), flips))
     }
 
-    /// Makes one leaf of `count == limit` or `^data`, and returns what then stands for `net`.
+    /// Makes one leaf of `count == limit`, `^data` or `data[n]`, and returns what then stands for `net`.
     pub fn in_one_word(&mut self, net: Net) -> Option<Net> {
         match self.graph.node(net) {
             Node::Binary(op @ (Op::Eq | Op::Ne | Op::Lt), a, b) => self.order(op, a, b),
             Node::Binary(Op::Xor, ..) if self.graph.possible(net) == 1 => self.parity(net),
+            Node::Binary(Op::And, ..) if self.graph.possible(net) == 1 => self.indexed(net),
             _ => None,
         }
     }
 
+    fn indexed(&mut self, net: Net) -> Option<Net> {
+        let (Op::And, shifted, 1) = self.graph.by_constant(net)? else { return None };
+        let Node::Binary(Op::Shr, word, index) = self.graph.node(shifted) else { return None };
+        let (name, read) = (self.phrase(net)?, self.read_by(&[word]));
+        if self.graph.value(index).is_some()
+            || read.iter().map(|it| it.1.count_ones()).sum::<u32>() < FEW_BITS
+        {
+            return None;
+        }
+        let is_port = self.read_by(&[net]).iter().any(|it| it.0.input.is_port);
+        let input = Input { name, kind: Type::bits(1), is_port, place: usize::MAX };
+        Some(self.add_leaf(input, Origin::Indexed, 1))
+    }
+
     fn order(&mut self, op: Op, a: Net, b: Net) -> Option<Net> {
-        // One leaf serves both `a < b` and `b < a`. A constant goes on the right.
-        let rank = |net: Net| (self.graph.value(net).is_some(), net);
+        // One leaf serves both `a < b` and `b < a`. A constant or a formula goes on the right.
+        let rank = |net: Net| (self.graph.value(net).is_some(), self.leaf(net).is_none(), net);
         let is_swapped = rank(a) > rank(b);
         let (a, b) = if is_swapped { (b, a) } else { (a, b) };
         let (left, flips) = self.operand(a, DEPTH)?;

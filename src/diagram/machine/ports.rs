@@ -70,7 +70,7 @@ impl<'a> Machine<'a> {
                 Some(name)
                     if !self.scope.is_empty()
                         && (reads.state || !read.contains(&net))
-                        && self.is_inner_output(kind, net) =>
+                        && self.is_inner_output(path, kind, net) =>
                 {
                     name
                 }
@@ -93,13 +93,19 @@ impl<'a> Machine<'a> {
         }
     }
 
-    /// Inner ports have no direction in a netlist, so an output is told by what uses it.
-    fn is_inner_output(&self, kind: &Type, net: Net) -> bool {
+    /// Whether something outside the machine's block uses the signal. Of several on one net, each
+    /// that is declared an output counts, or else the first.
+    fn is_inner_output(&self, path: &str, kind: &Type, net: Net) -> bool {
         // A rust-hdl block has few signals besides its ports, and its parent need not name them.
         if self.register.paths[0].ends_with(".q") && self.reads[net.index()].state {
             return self.register.named_codes().is_empty() || *kind != self.register.kind;
         }
-        self.outputs.iter().all(|it| it.net != net)
+        let is_declared = |path: &str| self.netlist.block_outputs.iter().any(|it| it == path);
+        let mut twins =
+            self.signals().filter(|it| it.2 == net && self.own_name(&it.1.path).is_some());
+        let is_only_one =
+            !twins.any(|it| is_declared(&it.1.path)) && self.outputs.iter().all(|it| it.net != net);
+        (is_declared(path) || is_only_one)
             && self.signals().any(|it| it.2 == net && !it.1.path.starts_with(&self.scope))
     }
 }

@@ -1,4 +1,5 @@
-//! Gives yosys's nets what only the source tells: their places, signs and the names of their values.
+//! Gives yosys's nets what only the source tells: their places, signs and directions,
+//! and the names of their values.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -53,6 +54,9 @@ pub fn annotate(module: &mut Module, facts: &[Facts], sources: &Sources) {
         let declaration = declared.get(own.split('[').next()?)?;
         let mut attributes =
             BTreeMap::from([("src".to_owned(), sources.spell(declaration.name.place))]);
+        if declaration.is_output && declaration.is_outermost {
+            attributes.insert("is_output".to_owned(), "1".to_owned());
+        }
         let width = |name: &str| Some(module.netnames.get(&format!("{scope}{name}"))?.bits.len());
         let is_scalar = declaration.kind.unpacked.is_empty() || own.ends_with(']');
         let names = match &declaration.kind.members[..] {

@@ -52,6 +52,7 @@ pub struct Declaration {
     pub index: usize,
     /// It lies in no block, function or task.
     pub is_outermost: bool,
+    pub is_output: bool,
     pub package: Option<Token>,
 }
 
@@ -124,6 +125,7 @@ impl Reader<'_> {
     fn add(&mut self, statement: usize, index: usize, sort: Sort, kind: Type) {
         if name_at(self.tokens, index).is_some() {
             let (name, package) = (self.tokens[index].clone(), self.package.clone());
+            let is_output = self.tokens[statement].is("output");
             let is_outermost = self.depth == i32::from(sort == Sort::Routine);
             self.found.add(Declaration {
                 name,
@@ -132,6 +134,7 @@ impl Reader<'_> {
                 statement,
                 index,
                 is_outermost,
+                is_output,
                 package,
             });
         }

@@ -6,6 +6,7 @@
 mod annotate;
 mod classic;
 mod declarations;
+mod latches;
 mod memories;
 mod outline;
 mod preprocess;
@@ -91,6 +92,7 @@ pub fn read(
     };
     warnings.extend(said);
     resets::connect(&mut module);
+    latches::join(&mut module);
     annotate(&mut module, &facts, sources);
     Ok(module)
 }

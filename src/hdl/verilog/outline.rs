@@ -1,10 +1,11 @@
 //! Cuts files into modules, packages and what lies between them, and picks those that a top needs.
 
 use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
 
 use super::declarations::Declarations;
 use super::preprocess::Preprocessor;
-use super::syntax::{Edits, after_label, closing, find, is_at, is_same, name_at, selects};
+use super::syntax::{Edits, after_label, closing, find, is_at, is_same, name_at, quote, selects};
 use super::token::{Kind, Token, is_simple, lex};
 use crate::hdl::sources::Sources;
 use crate::hdl::top::Unit;
@@ -110,6 +111,11 @@ impl Outline {
             let fault = item.tokens.iter().find_map(fault).map(|index| faults[index].clone());
             item.fault = fault.or_else(|| unfinished(sources, item));
         }
+        let modules = items.iter().filter(|it| it.is_module()).filter_map(Item::name);
+        let modules = HashSet::from_iter(modules.map(|it| it.text.clone()));
+        for item in items.iter_mut().filter(|it| it.is_module()) {
+            item.tokens = with_named_instances(&item.tokens, &modules);
+        }
         Self { items }
     }
 
@@ -174,12 +180,36 @@ impl Outline {
     }
 }
 
-/// Attributes steer a tool, and some make it build what no simulator shows, as `full_case` does.
+/// Attributes steer a tool, and some make it build what no simulator shows. `full_case` is kept, as
+/// the keyword that makes the same promise.
 fn without_attributes(tokens: &[Token]) -> Vec<Token> {
     let mut edits = Edits::default();
     for at in (0..tokens.len()).filter(|&at| tokens[at].is("(") && is_at(tokens, at + 1, "*")) {
         if !is_at(tokens, at + 2, ")") {
-            edits.replace(at..closing(tokens, at) + 1, Vec::new());
+            let end = closing(tokens, at) + 1;
+            let is_full = tokens[at..end].iter().any(|it| it.name() == Some("full_case"));
+            edits.replace(at..end, quote(&tokens[at], if is_full { "priority" } else { "" }, &[]));
+        }
+    }
+    edits.apply(tokens)
+}
+
+/// Vivado takes an instance without a name, as in `decoder(a, y);`. It gets one here.
+fn with_named_instances(tokens: &[Token], modules: &HashSet<Rc<str>>) -> Vec<Token> {
+    let is_routine = |name: &str| {
+        let declared = Declarations::of(tokens, &Declarations::default());
+        declared.get(name).is_some()
+    };
+    let mut edits = Edits::default();
+    for (at, token) in tokens.iter().enumerate().skip(1) {
+        let Some(name) = token.name().filter(|it| modules.contains(*it)) else { continue };
+        let open = if is_at(tokens, at + 1, "#") { closing(tokens, at + 2) + 1 } else { at + 1 };
+        if tokens[at - 1].is_any("; end endcase endgenerate")
+            && is_at(tokens, open, "(")
+            && !is_routine(name)
+        {
+            let text = format!("{name}_at_{at}").into();
+            edits.insert(open, vec![Token { text, ..token.clone() }]);
         }
     }
     edits.apply(tokens)

@@ -4,8 +4,7 @@ use std::ops::Range;
 
 use super::declarations::{Declarations, Sort};
 use super::syntax::{
-    Edits, closing, find, find_outside_choice, is_at, quote, split_at_commas, statement_end,
-    statements_in,
+    Edits, case_items, closing, find, is_at, quote, split_at_commas, statement_end, statements_in,
 };
 use super::token::Token;
 
@@ -98,14 +97,7 @@ fn assign_results(tokens: &[Token], function: Range<usize>, edits: &mut Edits) {
                 [then].into_iter().chain(is_at(tokens, middle, "else").then_some(middle + 1)),
             );
         } else if token.is_any("case casex casez") {
-            let mut item = closing(tokens, at + 1) + 1;
-            while item + 1 < end {
-                let has_colon = !tokens[item].is("default") || is_at(tokens, item + 1, ":");
-                let body =
-                    if has_colon { find_outside_choice(tokens, item, ":") } else { item } + 1;
-                last_ones.push(body);
-                item = statement_end(tokens, body).max(body);
-            }
+            last_ones.extend(case_items(tokens, at).into_iter().map(|it| it.1));
         }
     }
 }

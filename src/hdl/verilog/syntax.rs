@@ -113,6 +113,10 @@ pub fn statement_end(tokens: &[Token], mut at: usize) -> usize {
             at = closing(tokens, at + 1) + 1;
             continue;
         }
+        if token.is_any("unique unique0 priority") {
+            at += 1;
+            continue;
+        }
         at = match token {
             _ if token.is("begin") => after_label(tokens, matching("begin", "end")),
             _ if token.is_any("case casex casez") => matching("case casex casez", "endcase"),
@@ -135,6 +139,19 @@ pub fn statements_in(tokens: &[Token], statement: Range<usize>) -> Vec<Range<usi
     while at < statement.end && !tokens[at].is("end") {
         found.push(at..statement_end(tokens, at).min(statement.end));
         at = statement_end(tokens, at);
+    }
+    found
+}
+
+/// Where each item of the `case` at `start` has its labels, and where its statement.
+pub fn case_items(tokens: &[Token], start: usize) -> Vec<(usize, usize)> {
+    let (mut found, end) = (Vec::new(), statement_end(tokens, start));
+    let mut item = closing(tokens, start + 1) + 1;
+    while item + 1 < end {
+        let has_colon = !tokens[item].is("default") || is_at(tokens, item + 1, ":");
+        let body = if has_colon { find_outside_choice(tokens, item, ":") } else { item } + 1;
+        found.push((item, body));
+        item = statement_end(tokens, body).max(body);
     }
     found
 }

@@ -268,6 +268,62 @@ fn a_folder_called_moore_is_drawn_by_its_path() {
 }
 
 #[test]
+fn two_outputs_that_are_always_equal_are_both_shown() {
+    let body = "wire a, b; machine m(clk, go, a, b); assign y = {a, b}; endmodule
+        module machine(input clk, go, output clear_a, clear_b);
+        reg state = 0; always @(posedge clk) state <= !state & go;
+        wire running = state & go; assign clear_a = running, clear_b = running;";
+    let table = draw("input go, output [1:0] y", body, &["--no-reset"]);
+    assert_has(table, &["| S1 | go | S0 | clear_a, clear_b |"]);
+}
+
+#[test]
+fn an_indexed_bit_and_a_quotient_are_conditions() {
+    let body = "reg state = 0; reg [2:0] n = 0;
+        always @(posedge clk) begin n <= n + 1; if (!state) state <= go; else if (data[n] == 1) state <= 0; end";
+    let table = draw("input go, input [7:0] data", body, &["--no-reset"]);
+    assert_has(table, &["| S1 | data[n] | S0 |", "| S1 | !data[n] | S1 |"]);
+    let body = "reg state = 0; reg [25:0] timer = 0, limit = 50000000;
+        always @(posedge clk) begin timer <= timer + 1; limit <= limit - go;
+        if (!state) state <= go; else if (timer < limit / 2) state <= 0; end";
+    assert_has(draw("input go", body, &["--no-reset"]), &["| S1 | timer < limit / 2 | S0 |"]);
+}
+
+#[test]
+fn the_names_of_any_enum_are_kept() {
+    let machine = |before: &str, declaration: &str| {
+        let folder = tempfile::tempdir().unwrap();
+        let text = format!(
+            "{before} module m(input logic clk, rst, go, output logic on); {declaration} ps;
+             always_ff @(posedge clk) if (rst) ps <= dark; else if (go) ps <= lit;
+             assign on = ps == lit; endmodule"
+        );
+        fs::write(folder.path().join("m.sv"), text).unwrap();
+        assert_has(
+            run(folder.path(), &[]),
+            &["| dark | go | lit | - |", "| lit | always | lit | on |"],
+        );
+    };
+    machine("", "enum logic [1:0] {dark, lit}");
+    machine("typedef enum {dark, lit} lamp_t;", "lamp_t");
+    machine("package p; typedef enum logic {dark, lit} lamp_t; endpackage", "import p::*; lamp_t");
+}
+
+#[test]
+fn an_inout_port_is_what_the_design_uses_it_for() {
+    let with = |more: &str| {
+        let body = format!("reg state = 0; always @(posedge clk) state <= state ^ key; {more}");
+        draw("inout key, inout lamp, inout [35:0] gpio", &body, &["--no-reset"])
+    };
+    assert_has(with("assign lamp = state; assign gpio = 36'bz;"), &["| S1 | key | S0 | lamp |"]);
+    let refusal = with("assign key = state ? 1'b0 : 1'bz;").unwrap_err();
+    assert!(
+        refusal.contains("`key` is both driven and read") && refusal.contains("m.v:1"),
+        "{refusal}"
+    );
+}
+
+#[test]
 fn a_wire_from_an_input_to_an_output_is_no_latch() {
     let body = "reg state = 0; always @(posedge clk) state <= state ^ go; assign q = d;";
     let table = draw("input go, input [7:0] d, output [7:0] q", body, &["--no-reset"]);

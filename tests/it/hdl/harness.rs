@@ -18,8 +18,8 @@ use tempfile::TempDir;
 /// The cycles that a panel runs before it takes any move.
 pub const POWER_UP: u64 = 1250;
 const MOVES: usize = 300;
-/// Designs are synthesised together, since yosys takes a second to read the iCE40's cells.
-const BATCH: usize = 40;
+/// Designs are synthesised together, up to so many lines of Verilog, since yosys is slow to start.
+const BATCH_LINES: usize = 700;
 
 /// `leds` after each move, highest bit first. A digit other than `0` and `1` is unknown.
 pub type Trace = Vec<String>;
@@ -75,6 +75,15 @@ pub fn moves() -> Vec<Contacts> {
 
 /// Tries each case against `oracle`, which is given a folder that holds the case's files.
 pub fn hold(cases: &[Case], oracle: impl Fn(&Case, &Path) -> Trace) -> Tally {
+    hold_some_as_gates(cases, cases.len(), oracle)
+}
+
+/// The same, but only the first `as_gates` are synthesised, which takes most of the time.
+pub fn hold_some_as_gates(
+    cases: &[Case],
+    as_gates: usize,
+    oracle: impl Fn(&Case, &Path) -> Trace,
+) -> Tally {
     let mut tally = Tally { tried: cases.len(), ..Tally::default() };
     let mut loaded = Vec::new();
     for (index, case) in cases.iter().enumerate() {
@@ -103,7 +112,13 @@ pub fn hold(cases: &[Case], oracle: impl Fn(&Case, &Path) -> Trace) -> Tally {
             },
         }
     }
-    for batch in loaded.chunks(BATCH) {
+    let mut rest = &loaded[..as_gates.min(loaded.len())];
+    while !rest.is_empty() {
+        let lines = rest.iter().scan(0, |sum, it| {
+            Some(std::mem::replace(sum, *sum + it.1.verilog().unwrap().lines().count()))
+        });
+        let batch;
+        (batch, rest) = rest.split_at(lines.take_while(|&before| before < BATCH_LINES).count());
         let gates = on_gates(&Vec::from_iter(batch.iter().map(|it| &it.1)));
         for ((case, design, engine, source), gates) in batch.iter().zip(gates) {
             // A latch on an iCE40 is a loop through a LUT, which starts unknown in a simulator.

@@ -6,7 +6,7 @@ mod refusals;
 
 use std::path::Path;
 
-use super::harness::{Case, Trace, hold, on_icarus};
+use super::harness::{Case, Trace, hold, hold_some_as_gates, on_icarus};
 
 /// Each idiom starts at `//= name`, and is the body of a game. What stands above a `//-` in it
 /// goes before that module.
@@ -61,11 +61,11 @@ fn idioms_mean_what_they_do_in_icarus() {
 
 #[test]
 fn generated_designs_mean_what_they_do_in_icarus() {
-    hold(&generated(0..6), icarus).assert_sound();
+    hold_some_as_gates(&generated(0..20), 1, icarus).assert_sound();
 }
 
 #[test]
 #[ignore = "long"]
 fn long_many_generated_designs_mean_what_they_do_in_icarus() {
-    hold(&generated(8..128), icarus).assert_sound();
+    hold_some_as_gates(&generated(20..320), 12, icarus).assert_sound();
 }

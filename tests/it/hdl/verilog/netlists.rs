@@ -88,6 +88,27 @@ fn a_cast_to_an_enum_and_a_case_without_a_default_are_read() {
 }
 
 #[test]
+fn a_case_that_is_promised_to_be_full_makes_no_latch_and_keeps_an_earlier_value() {
+    for (name, promise) in [("a.sv", "unique"), ("a.v", "(* full_case *)")] {
+        let body = format!(
+            "reg [3:0] a, b; assign leds = {{a, b}};
+             always @* begin a = 7; {promise} case (switches) 0: b = 1; 1: begin a = 2; b = 3; end endcase end"
+        );
+        let design = load(&[(name, &game(&body))], name).unwrap();
+        assert_eq!(design.warnings(), []);
+        assert_eq!(leds(&design, &[(false, 0, 1), (false, 0, 2)]), [0x23, 0x70]);
+    }
+}
+
+#[test]
+fn an_instance_needs_no_name() {
+    let part = "module part(input [7:0] a, output [7:0] y); assign y = ~a; endmodule\n";
+    let design =
+        load(&[("a.v", &(part.to_owned() + &game("part(switches, leds);")))], "a.v").unwrap();
+    assert_eq!(leds(&design, &[(false, 0, 1)]), [0xFE]);
+}
+
+#[test]
 fn a_large_ram_is_cleared_or_filled_in_a_loop() {
     for (value, wanted) in [("0", 0), ("i / 16", 0xFE)] {
         let body = format!(
