@@ -11,6 +11,8 @@ const MOST_MEMORY_BITS: u64 = 1 << 24;
 /// The values of the bits that cells are connected to.
 pub trait Ports {
     fn bus(&self, builder: &mut Builder, bits: &[Bit]) -> Bus;
+    /// The same, but for multiplexers that only choose between a value and an unknown one.
+    fn when_known(&self, builder: &mut Builder, bits: &[Bit]) -> Bus;
     /// One net for each bit. Bits that the same tests choose among the same values get the same net.
     fn enables(&self, builder: &mut Builder, bits: &[Bit]) -> Vec<Net>;
     fn initial(&self, bits: &[Bit]) -> BigUint;
@@ -236,7 +238,14 @@ fn memory(builder: &mut Builder, cell: &Cell, ports: &dyn Ports) -> Result<Bus> 
     }
 
     let part = |builder: &mut Builder, port: &str, index: u32, size: u32| {
-        ports.bus(builder, &cell.port(port)[(index * size) as usize..][..size as usize])
+        let bits = &cell.port(port)[(index * size) as usize..][..size as usize];
+        // yosys makes these unknown while the port does not write. Zeros there would cost gates,
+        // and hide that two ports share an address.
+        if matches!(port, "WR_ADDR" | "WR_DATA") {
+            ports.when_known(builder, bits)
+        } else {
+            ports.bus(builder, bits)
+        }
     };
     // A cell's place, and whether there is such a cell.
     let locate = |builder: &mut Builder, port: &str, index: u32| {

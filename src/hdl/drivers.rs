@@ -83,6 +83,22 @@ impl<'a> Drivers<'a> {
         ))
     }
 
+    /// What `bit` is at all times at which it is not unknown.
+    pub fn when_known(&self, mut bit: Bit) -> Bit {
+        let is_unknown = |bit: &Bit| self.origin(*bit) == Bit::Constant('x');
+        // A ring of multiplexers has no end.
+        for _ in 0..self.cells.len() {
+            let Some((otherwise, cases)) = self.choices(self.origin(bit)) else { break };
+            let mut known =
+                cases.iter().map(|it| it.1).chain([otherwise]).filter(|it| !is_unknown(it));
+            match (known.next(), known.next()) {
+                (Some(only), None) => bit = only,
+                _ => break,
+            }
+        }
+        bit
+    }
+
     /// Whether one of the drivers that [`of`](Self::of) lists can give `z`.
     pub fn can_release(&self, driver: (usize, u32)) -> bool {
         let (mut waiting, mut seen) = (vec![driver], HashSet::new());

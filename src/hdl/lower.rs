@@ -78,6 +78,10 @@ impl Ports for Lowering<'_> {
         Bus::join(bits.iter().map(|&bit| self.bit(builder, bit)))
     }
 
+    fn when_known(&self, builder: &mut Builder, bits: &[Bit]) -> Bus {
+        Bus::join(bits.iter().map(|&bit| self.bit(builder, self.drivers.when_known(bit))))
+    }
+
     fn enables(&self, builder: &mut Builder, bits: &[Bit]) -> Vec<Net> {
         let mut known = HashMap::new();
         bits.iter().map(|&bit| self.through_choices(builder, bit, 0, &mut known)).collect()

@@ -46,11 +46,8 @@ pub fn choose<'a>(
         let has = |unit: &Unit, port| unit.ports.iter().any(|it| it.eq_ignore_ascii_case(port));
         units.iter().copied().filter(|unit| ports.iter().all(|port| has(unit, port))).collect()
     };
-    let mut candidates = TELLING_PORTS
-        .into_iter()
-        .map(having)
-        .find(|found| !found.is_empty())
-        .unwrap_or(units.clone());
+    let telling = TELLING_PORTS.into_iter().map(having).find(|found| !found.is_empty());
+    let mut candidates = telling.clone().unwrap_or(units.clone());
     let outermost: Vec<&Unit> = candidates
         .iter()
         .copied()
@@ -59,7 +56,8 @@ pub fn choose<'a>(
     if !outermost.is_empty() {
         candidates = outermost;
     }
-    if candidates.iter().any(|unit| !unit.is_broken) {
+    // A game with a mistake in it must not give way to an older one that lies beside it.
+    if telling.is_none() && candidates.iter().any(|unit| !unit.is_broken) {
         candidates.retain(|unit| !unit.is_broken);
     }
     // One name in two files is for the language's reader to report, with its place.

@@ -149,7 +149,7 @@ fn failure(sources: &Sources, said: &Transcript, log: &str) -> Run {
             message = "this yosys reads only part of SystemVerilog, and not this line".to_owned();
         }
         "if this line and the end of the one before are right, run `gatecade setup`, whose yosys reads all of SystemVerilog"
-    } else if says(&["syntax error", "expected"]) {
+    } else if says(&["syntax error", "expected", "not allowed in this context"]) {
         "look at this line, and at the end of the one before it"
     } else {
         "this is yosys's message; mend the line, or write it in a plainer way"

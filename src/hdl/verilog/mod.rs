@@ -14,6 +14,7 @@ mod resets;
 mod routines;
 mod selects;
 mod simulation;
+mod slang;
 mod states;
 mod syntax;
 mod token;
@@ -74,7 +75,7 @@ pub fn read(
 
     let mut run = |front_end| {
         let items = match front_end {
-            FrontEnd::Slang => items.iter().map(|it| resets::for_slang(&it.tokens)).collect(),
+            FrontEnd::Slang => items.iter().map(|it| slang::rewrite(it, &outer)).collect(),
             FrontEnd::Classic => match classic::rewrite(&items, &outer, sources, scratch) {
                 Ok(items) => items,
                 Err(refusal) => return Ok(Run::Refused(refusal)),
@@ -92,6 +93,7 @@ pub fn read(
     };
     warnings.extend(said);
     resets::connect(&mut module);
+    slang::restore_released(&mut module);
     latches::join(&mut module);
     annotate(&mut module, &facts, sources);
     Ok(module)

@@ -139,19 +139,24 @@ impl Writer<'_> {
         let (mut clocks, mut next, mut first) =
             (Vec::from_iter(writes.map(|it| it.clock)), Vec::new(), 0);
         for place in 0..array.address_width {
-            let Source { bit: Some((net, bit)), flipped: false } = self.source(address, place)
-            else {
-                return None;
+            let source = self.source(address, place);
+            first |= usize::from(source.flipped) << place;
+            let Some((net, bit)) = source.bit else {
+                next.push(source);
+                continue;
             };
             let Node::State(index) = self.netlist.graph.node(net) else { return None };
             let state = &self.netlist.states[index];
             let edge = state.edge.filter(|_| state.level.is_none())?;
             clocks.push(edge.trigger);
-            next.push(self.source(edge.value, bit));
-            first |= ((state.initial >> bit & 1) as usize) << place;
+            let input = self.source(edge.value, bit);
+            next.push(Source { flipped: input.flipped != source.flipped, ..input });
+            first ^= ((state.initial >> bit & 1) as usize) << place;
         }
         clocks.dedup();
-        (clocks.len() == 1 && array.depth >= SMALLEST_BLOCK_RAM).then_some((clocks[0], next, first))
+        let moves = (0..array.address_width).any(|it| self.source(address, it).bit.is_some());
+        (moves && clocks.len() == 1 && array.depth >= SMALLEST_BLOCK_RAM)
+            .then(|| (clocks[0], next, first))
     }
 
     pub fn update_memories(&mut self, arrays: &[Array], reads: Reads) {

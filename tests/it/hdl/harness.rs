@@ -220,7 +220,10 @@ fn on_gates(designs: &[&Design]) -> Vec<Result<Trace, String>> {
     text += "endmodule\n";
     text.extend(designs.iter().map(|design| design.verilog().unwrap()));
     std::fs::write(desk.path().join("all.v"), text).unwrap();
-    let script = "read_verilog all.v; synth_ice40 -top all -run :check; splitnets; opt_clean -purge; \
+    // Newer releases refuse a latch at `map_luts`, as `build` does, so it is mapped before that.
+    let script = "read_verilog all.v; synth_ice40 -top all -run :map_luts; \
+                  techmap -map +/ice40/latches_map.v; synth_ice40 -top all -run map_luts:check; \
+                  splitnets; opt_clean -purge; \
                   write_verilog -noattr gates.v; write_file cells.v +/ice40/cells_sim.v";
     let files = ["-g2012", "-DNO_ICE40_DEFAULT_ASSIGNMENTS", "cells.v", "gates.v"];
     match yosys(desk.path(), script).and_then(|_| on_icarus(desk.path(), "all", width, &files)) {

@@ -116,8 +116,12 @@ fn wrong_ports_are_listed() {
 #[test]
 fn mistakes_show_the_users_own_file_and_line() {
     for (name, text, wanted) in [
-        ("my game.v", game("wire x;\nassign leds = = 1;"), &["my game.v:4", "syntax error"][..]),
-        ("a.v", game("\nabsent u(leds);"), &["a.v:4", "`absent`", "is not part of the design"]),
+        (
+            "my game.v",
+            game("wire x;\nassign leds = = 1;"),
+            &["my game.v:4", "look at this line"][..],
+        ),
+        ("a.v", game("\nabsent u(leds);"), &["a.v:4", "`absent`", "primitives are not known"]),
         ("a.v", game("assign leds = `WHAT;"), &["a.v:3", "undefined macro"]),
         ("a.v", game("assign leds = 8\u{2019}d1;"), &["a.v:3", "U+2019"]),
         (

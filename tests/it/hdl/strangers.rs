@@ -58,11 +58,7 @@ fn a_huge_memory_is_refused() {
 
 #[test]
 #[ignore = "long"]
-fn long_an_endless_loop_or_macro_is_stopped() {
-    for body in [
-        "integer i; reg r; always @* for (i = 0; i < 16; i = i) r = i; assign leds = r;",
-        "`define A `A `A\n`A",
-    ] {
-        says(super::load(&[("a.v", &game(body))], "a.v").unwrap_err(), &["`yosys` "]);
-    }
+fn long_an_endless_loop_is_stopped() {
+    let body = "integer i; reg r; always @* for (i = 0; i < 16; i = i) r = i; assign leds = r;";
+    says(super::load(&[("a.v", &game(body))], "a.v").unwrap_err(), &["a.v:", "loop"]);
 }

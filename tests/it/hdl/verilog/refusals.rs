@@ -1,6 +1,8 @@
 //! Which files are found, which are passed over, and what is said of the rest.
 
 use gatecade::sim::VirtualPanel;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
 
 use crate::hdl::{folder, game, load, says};
 
@@ -29,6 +31,49 @@ fn files_that_the_top_does_not_use_may_be_empty_or_broken() {
     let huge = " ".repeat(2 << 20);
     let design = load(&[("top.v", &top), ("netlist.v", &huge)], "").unwrap();
     says(&design.warnings()[0], &["passed over", "larger than 1 MiB", "netlist.v"]);
+}
+
+#[test]
+fn a_game_with_a_mistake_does_not_give_way_to_another() {
+    let old = game("assign leds = 1;").replace("module game", "module old");
+    let files = [("new.v", &*game("assign leds = `WHAT;")), ("old.v", &old)];
+    says(load(&files, "").unwrap_err(), &["game, old", "--top"]);
+}
+
+/// Each idiom with a few characters cut out, `rounds` times over.
+fn damage_idioms(rounds: usize) {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(rounds as u64);
+    for case in super::idioms().iter().flat_map(|it| std::iter::repeat_n(it, rounds)) {
+        let (name, mut text) = case.files[0].clone();
+        let marks =
+            Vec::from_iter(text.match_indices(|c: char| !c.is_alphanumeric()).map(|it| it.0));
+        let start = marks[random.random_range(marks.len() / 4..marks.len())];
+        text.drain(start..(start + [1, 1, 2, 6, 30][random.random_range(0..5)]).min(text.len()));
+        let others = case.files[1..].iter().map(|it| (&*it.0, &*it.1));
+        match std::panic::catch_unwind(|| {
+            load(&Vec::from_iter(others.chain([(&*name, &*text)])), "").err()
+        }) {
+            Err(_) => panic!("on\n{text}"),
+            // What is said of a design's ports, or of which is its top, has no one line.
+            Ok(Some(error))
+                if !["port", "--top"].iter().any(|it| error.to_string().contains(it)) =>
+            {
+                says(error, &[&format!("{name}:")]);
+            }
+            Ok(_) => {}
+        }
+    }
+}
+
+#[test]
+fn a_damaged_source_is_read_or_refused_with_its_place() {
+    damage_idioms(1);
+}
+
+#[test]
+#[ignore = "long"]
+fn long_many_damaged_sources_are_read_or_refused_with_their_places() {
+    damage_idioms(12);
 }
 
 #[test]
