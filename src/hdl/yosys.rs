@@ -46,6 +46,7 @@ pub enum FrontEnd {
 pub enum Run {
     /// With the warnings that tell of lost meaning.
     Read(Module, Vec<Diagnostic>),
+    /// yosys has no slang, or slang broke down without a word on the source.
     NoSlang,
     Refused(Error),
     /// It met a limit.
@@ -79,7 +80,7 @@ impl Run {
         let said = call.arguments(["-q", "-l", "read.log", "-s", "read.ys"]).run()?;
         let log = scratch.read("read.log").unwrap_or_default();
         if !said.exited_well() {
-            return Ok(failure(sources, &said, &log));
+            return Ok(failure(front_end, sources, &said, &log));
         }
         said.confirm_file(&scratch.path().join("flat.json"))?;
         let module = json::parse(&scratch.read("flat.json")?, sources)?;
@@ -115,16 +116,16 @@ fn warnings(sources: &Sources, log: &str) -> Vec<Diagnostic> {
     warnings
 }
 
-fn failure(sources: &Sources, said: &Transcript, log: &str) -> Run {
+fn failure(front_end: FrontEnd, sources: &Sources, said: &Transcript, log: &str) -> Run {
     let of_slang = log.lines().find(|line| line.contains("error: ") && !line.starts_with(' '));
+    if front_end == FrontEnd::Slang && of_slang.is_none() && !said.ran_out_of_time() {
+        return Run::NoSlang;
+    }
     let Some(line) = of_slang.or(said.lines().find(|line| line.contains("ERROR: "))) else {
         let help = "the design is too large to read, or has a loop that never ends";
         let error = error_at(sources.place_of("", ""), &said.failure("read the design"), help);
         return if said.ran_out_of_time() { Run::Exhausted(error) } else { Run::Refused(error) };
     };
-    if line.contains("No such command: read_slang") {
-        return Run::NoSlang;
-    }
     let mut message = sources.in_users_terms(line);
     // A pass that fails names no place, but has just logged that of its process.
     let logged = || log.lines().rev().take(4).find_map(|it| sources.places(it).into_iter().next());

@@ -134,7 +134,11 @@ impl Generator {
             4 => format!("begin {} {} end", inner(self), inner(self)),
             _ => {
                 let (subject, first) = (self.operand(), self.number());
-                let second = self.pick(&["2'b1?", "3'b?0?", "1, 2", "-1"]);
+                // Icarus 11 extends a signed subject wrongly if only some labels are signed.
+                let second = self.pick(&match first.contains('s') {
+                    true => ["2'sb1?", "3'sb?0?", "1, 2", "-1"],
+                    false => ["2'b1?", "3'b?0?", "2'd1, 2'd2", "~32'd0"],
+                });
                 let [a, b, c] = [(); 3].map(|()| inner(self));
                 format!("casez ({subject}) {first}: {a} {second}: {b} default: {c} endcase")
             }

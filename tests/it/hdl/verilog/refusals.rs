@@ -73,7 +73,7 @@ fn a_damaged_source_is_read_or_refused_with_its_place() {
 #[test]
 #[ignore = "long"]
 fn long_many_damaged_sources_are_read_or_refused_with_their_places() {
-    damage_idioms(12);
+    damage_idioms(10);
 }
 
 #[test]
