@@ -191,10 +191,10 @@ impl Sources {
         let starts = [beside.clone(), self.folder.clone()];
         let near = starts.iter().map(|start| (start, name.clone()));
         for (start, name) in near.chain([(&starts[1], format!("include/{name}"))]) {
-            if let Some(path) = self.in_any_case(start, &name) {
-                if let Some(index) = self.add(&path)? {
-                    return Ok(index);
-                }
+            if let Some(path) = self.in_any_case(start, &name)
+                && let Some(index) = self.add(&path)?
+            {
+                return Ok(index);
             }
         }
         // The best has the most of the name's own folders, and then lies nearest.

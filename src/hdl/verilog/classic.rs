@@ -90,11 +90,11 @@ impl Imports {
                     self.0.extend(brought.map(|it| (it.name.text.clone(), item[0].clone())));
                 }
                 edits.replace(at..end + 1, Vec::new());
-            } else if let Some(package) = token.name().and_then(|name| self.0.get(name)) {
-                if declared.get(&token.text).is_none() && !is_at(tokens, at.wrapping_sub(1), ". ::")
-                {
-                    edits.insert(at, quote(token, &format!("{} ::", package.spelling()), &[]));
-                }
+            } else if let Some(package) = token.name().and_then(|name| self.0.get(name))
+                && declared.get(&token.text).is_none()
+                && !is_at(tokens, at.wrapping_sub(1), ". ::")
+            {
+                edits.insert(at, quote(token, &format!("{} ::", package.spelling()), &[]));
             }
         }
         edits.apply(tokens)

@@ -246,7 +246,7 @@ pub fn with_short_blocks(tokens: &[Token], declared: &Declarations) -> Vec<Token
         {
             continue;
         }
-        let is_whole_body = statements_in(tokens, close + 1..outer.end) == [own.start..own.end + 1];
+        let is_whole_body = matches!(&statements_in(tokens, close + 1..outer.end)[..], [only] if *only == (own.start..own.end + 1));
         let first = outer.start + 2 + usize::from(is_at(tokens, outer.start + 2, "int integer"));
         let counter = name_at(tokens, first);
         let is_integer =

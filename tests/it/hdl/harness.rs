@@ -220,8 +220,8 @@ fn on_gates(designs: &[&Design]) -> Vec<Result<Trace, String>> {
     text += "endmodule\n";
     text.extend(designs.iter().map(|design| design.verilog().unwrap()));
     std::fs::write(desk.path().join("all.v"), text).unwrap();
-    // Newer releases refuse a latch at `map_luts`, as `build` does, so it is mapped before that.
-    let script = "read_verilog all.v; synth_ice40 -top all -run :map_luts; \
+    // Newer releases refuse a latch, as `build` does, so it is made and mapped outside their script.
+    let script = "read_verilog all.v; proc; synth_ice40 -top all -run :map_luts; \
                   techmap -map +/ice40/latches_map.v; synth_ice40 -top all -run map_luts:check; \
                   splitnets; opt_clean -purge; \
                   write_verilog -noattr gates.v; write_file cells.v +/ice40/cells_sim.v";

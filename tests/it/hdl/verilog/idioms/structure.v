@@ -119,9 +119,8 @@ assign leds = `MAX(n, `MAX({low, high}, 8'd 20));
 `endif
 
 //= macro that prints
-`define LOG(x) $display(x)
-//-
 reg [7:0] n = 0;
+`define LOG(x) $display(x)
 always @(posedge clock) begin n <= n + 1; if (n == 3 && buttons == 15) `LOG("three;"); end
 assign leds = n;
 
