@@ -208,6 +208,9 @@ fn remedy(message: &str) -> &'static str {
             "assign it in one process only; if it is a tri-state bus, GHDL 6 may take it"
         }
         _ if message.contains("unhandled") || message.contains("not supported") => NEWER,
+        _ if message.starts_with("unit \"std_logic_") && message.contains("not found") => {
+            "this GHDL was built without the Synopsys packages, as Debian's 6.0 is; use `ieee.numeric_std`, or another build"
+        }
         _ if message.contains("not found in library") => {
             "name the folder that holds all of the design's files, in one language; vendors' primitives are not known"
         }

@@ -298,9 +298,9 @@ impl Substitution {
         Self { bits, other_edges: None, rebuilt: HashMap::new() }
     }
 
-    /// Gives values at the moment of `edge`, or with none, at any time between edges.
-    pub fn at(edge: Option<Bit>) -> Self {
-        Self { other_edges: Some(ZERO), ..Self::of(edge.map(|it| (it, ONE)).into_iter().collect()) }
+    /// Gives values at the moment of `edges`, or with none, at any time between edges.
+    pub fn at(edges: impl Iterator<Item = Bit>) -> Self {
+        Self { other_edges: Some(ZERO), ..Self::of(edges.map(|it| (it, ONE)).collect()) }
     }
 
     pub fn apply(&mut self, logic: &mut Logic, bits: &[Bit]) -> Bits {

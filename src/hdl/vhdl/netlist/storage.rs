@@ -5,7 +5,7 @@
 //! stored: in a flip-flop if an edge changes it, and in a latch if none does. What changes a
 //! flip-flop between edges is its asynchronous load.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 
 use super::circuit::{Circuit, Signal, Write};
@@ -44,8 +44,9 @@ pub struct Storage {
 
 pub fn infer(circuit: &mut Circuit) -> Storage {
     let Circuit { logic, signals, memories, after_edge, .. } = circuit;
+    let clocks = clocks(logic, signals);
     let mut inference =
-        Inference { logic, signals, moments: HashMap::new(), loads: HashMap::new() };
+        Inference { logic, signals, clocks, moments: HashMap::new(), loads: HashMap::new() };
     let mut drives: Vec<_> = signals.iter().map(|signal| inference.parts(signal)).collect();
     let writes = memories.iter().map(|memory| inference.ports(&memory.writes)).collect();
 
@@ -67,12 +68,35 @@ pub fn infer(circuit: &mut Circuit) -> Storage {
     Storage { drives, writes }
 }
 
+/// Groups the edges by their clock, which may reach one process through two ports.
+fn clocks(logic: &Logic, signals: &[Signal]) -> HashMap<Bit, Bit> {
+    let copied = |&bit: &Bit| match logic.source(bit)? {
+        (source, offset) if let Op::Signal(index) = source.op => {
+            Some(signals[index].driver[offset]).filter(|&it| it != bit)
+        }
+        _ => None,
+    };
+    let mut first = HashMap::new();
+    let edges = (0..logic.node_count()).filter_map(|node| {
+        let operation = logic.operation(node);
+        let Op::Edge { rising } = operation.op else { return None };
+        let edge = logic.output(node)[0];
+        let origin = std::iter::successors(Some(operation.inputs[0][0]), copied)
+            .take(signals.len() + 1)
+            .last();
+        Some((edge, *first.entry((origin, rising)).or_insert(edge)))
+    });
+    edges.collect()
+}
+
 /// For each bit, whether it gets a new value, and which.
 type Loads = Vec<(Bit, Bit)>;
 
 struct Inference<'a> {
     logic: &'a mut Logic,
     signals: &'a [Signal],
+    /// For each edge, the one that stands for all the same edges of its clock.
+    clocks: HashMap<Bit, Bit>,
     moments: HashMap<Option<Bit>, Substitution>,
     /// By the first bit of a run, the signal's bit that it goes to, and its length.
     loads: HashMap<(Bit, Bit, usize), Loads>,
@@ -81,7 +105,17 @@ struct Inference<'a> {
 impl Inference<'_> {
     /// The value of `bits` at `edge`, or between edges.
     fn at(&mut self, edge: Option<Bit>, bits: &[Bit]) -> Bits {
-        self.moments.entry(edge).or_insert_with(|| Substitution::at(edge)).apply(self.logic, bits)
+        let of_clock = self.clocks.iter().filter(|it| Some(*it.1) == edge).map(|it| *it.0);
+        self.moments
+            .entry(edge)
+            .or_insert_with(|| Substitution::at(of_clock))
+            .apply(self.logic, bits)
+    }
+
+    /// The edges that `bits` depend on, each clock's only once.
+    fn edges(&self, bits: &[Bit]) -> Bits {
+        let edges = bits.iter().flat_map(|&bit| self.logic.edges(bit));
+        BTreeSet::from_iter(edges.map(|edge| self.clocks[edge])).into_iter().collect()
     }
 
     fn parts(&mut self, signal: &Signal) -> Vec<(Range<usize>, Drive)> {
@@ -93,8 +127,13 @@ impl Inference<'_> {
         let part = |range: Range<usize>| {
             let (enable, driver) = (loads[range.start].0, &signal.driver[range.clone()]);
             let value: Bits = loads[range.clone()].iter().map(|load| load.1).collect();
-            let drive = match *self.logic.edges(driver[0]) {
-                _ if enable == ONE => Drive::Wire(driver.to_vec()),
+            if enable == ONE {
+                return (range, Drive::Wire(driver.to_vec()));
+            }
+            // What is read at one edge may depend on another, which alone changes nothing.
+            let mut edges = self.edges(driver);
+            edges.retain(|&edge| self.at(Some(edge), driver) != between_edges[range.clone()]);
+            let drive = match edges[..] {
                 [] if enable == ZERO => Drive::Wire(signal.initial[range.clone()].to_vec()),
                 [] if tautology::always(self.logic, self.signals, enable) => Drive::Wire(value),
                 [] => Drive::Latch(Load { enable, value }),
@@ -208,8 +247,7 @@ impl Inference<'_> {
     fn ports(&mut self, writes: &[Write]) -> Vec<(Bit, Write)> {
         let mut ports = Vec::new();
         for Write { address, data, enables } in writes {
-            let edges = enables.iter().flat_map(|&bit| self.logic.edges(bit).iter().copied());
-            for edge in std::collections::BTreeSet::from_iter(edges) {
+            for edge in self.edges(enables) {
                 let [address, data, enables] =
                     [address, data, enables].map(|it| self.at(Some(edge), it));
                 if enables.iter().any(|&enable| enable != ZERO) {

@@ -217,6 +217,10 @@ impl Editor<'_> {
             {
                 condition = condition.start + 1..condition.end - 1;
             }
+            if condition.len() == 1 && until == wait + 1 {
+                self.replace(condition.clone(), &format!(" rising_edge({})", file.code(condition)));
+                continue;
+            }
             let equals = file.find(condition.start, &["=", "and", "or", ";"]);
             let is_level = matches!(file.texts(equals), ["=", "'0'" | "'1'"]);
             let clock = file.code(condition.start..equals);

@@ -26,21 +26,21 @@ const OVERLOADS: [Overload; 5] = [
         call: "-",
         package: "std_logic_arith",
         declaration: r#"function "-"(l : integer; r : @.signed) return @.signed is
-            begin return @.conv_signed(l, r'length) - r; end;"#,
+            begin return @.signed'(-r) + l; end;"#,
     },
     Overload {
         call: "-",
         package: "std_logic_arith",
         declaration: r#"function "-"(l : integer; r : @.signed)
             return ieee.std_logic_1164.std_logic_vector is
-            begin return @.conv_signed(l, r'length) - r; end;"#,
+            begin return @.signed'(-r) + l; end;"#,
     },
     Overload {
         call: "-",
         package: "std_logic_signed",
         declaration: r#"function "-"(l : integer; r : ieee.std_logic_1164.std_logic_vector)
             return ieee.std_logic_1164.std_logic_vector is
-            begin return ieee.std_logic_arith.conv_std_logic_vector(l, r'length) - r; end;"#,
+            begin return (-r) + l; end;"#,
     },
     // GHDL drops the sign of what it shortens, and undoes an extension just before.
     Overload {
