@@ -254,9 +254,11 @@ impl<'a, 'b> Instance<'a, 'b> {
         let mut result = result.ok_or_else(|| self.unknown(cell))?;
         let (place, circuit) = (self.place_of(cell), &mut self.design.circuit);
         circuit.places.resize(circuit.logic.node_count(), place);
-        // One cell stands for every cut of a signed number, but `resize` alone keeps the sign.
+        // One cell stands for every cut of a signed number, but only these keep the sign.
         if cell.kind == "$strunc"
-            && cell.place.is_some_and(|place| self.design.source.calls(place, "resize"))
+            && cell.place.is_some_and(|place| {
+                ["resize", "/", "mod"].contains(&self.design.source.callee(place))
+            })
             && let (Some(top), Some(&sign)) = (result.last_mut(), inputs[0].last())
         {
             *top = sign;

@@ -28,6 +28,8 @@ pub struct Design<'a> {
     /// The name of the top entity.
     pub top: Place,
     types: types::Table<'a>,
+    /// The names of the functions and operators that it declares.
+    functions: HashSet<&'a str>,
 }
 
 impl<'a> Design<'a> {
@@ -46,7 +48,11 @@ impl<'a> Design<'a> {
         let files: Vec<&File> =
             all.iter().zip(is_needed).filter(|it| it.1).map(|it| it.0).collect();
         let top = primary_units(&files).rfind(|it| files[it.file].text(it.token) == top)?;
-        Some(Self { types: types::Table::of(&files), files, top })
+        let functions = files.iter().flat_map(|&file| {
+            let keywords = (0..file.tokens.len()).filter(|&at| file.text(at) == "function");
+            keywords.map(|at| file.text(at + 1).trim_matches('"'))
+        });
+        Some(Self { types: types::Table::of(&files), functions: functions.collect(), files, top })
     }
 
     pub fn text(&self, place: Place) -> &'a str {
@@ -66,10 +72,10 @@ impl<'a> Design<'a> {
         file.source.warning(file.span(place.token), message, help)
     }
 
-    /// Whether the expression at `place` is a call of `function`.
-    pub fn calls(&self, place: Place, function: &str) -> bool {
+    /// The function or the operator that is called at `place`.
+    pub fn callee(&self, place: Place) -> &'a str {
         let file = self.files[place.file];
-        file.text(file.last_of_name(place.token)) == function
+        file.text(file.last_of_name(place.token))
     }
 
     /// A place as yosys writes one, such as `f0.vhd:12.5`.

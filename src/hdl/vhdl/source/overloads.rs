@@ -1,4 +1,4 @@
-//! Functions of the IEEE's packages whose netlist from GHDL is wrong, and shows no sign of it.
+//! Standard functions for which GHDL makes no netlist, or a wrong one that looks right.
 //!
 //! A function that an architecture declares hides a package's function of the same types. So the
 //! copy declares each of these again, in terms of those that GHDL gets right.
@@ -6,75 +6,105 @@
 use super::file::DesignUnit;
 use super::{Design, Place, UnitKind};
 
-struct Overload {
-    /// The token that may call it.
-    call: &'static str,
-    package: &'static str,
-    /// In this, `@` stands for the package.
-    declaration: &'static str,
-}
-
-const OVERLOADS: [Overload; 5] = [
+/// Each is the token that may call it, its package, and its declaration.
+/// In that, `@` stands for the package, and `#` for `std_logic_vector`.
+const OVERLOADS: [(&str, &str, &str); 10] = [
     // GHDL subtracts the other way round when an integer is on the left of a signed vector.
-    Overload {
-        call: "-",
-        package: "numeric_std",
-        declaration: r#"function "-"(l : integer; r : @.signed) return @.signed is
-            begin return @.to_signed(l, r'length) - r; end;"#,
-    },
-    Overload {
-        call: "-",
-        package: "std_logic_arith",
-        declaration: r#"function "-"(l : integer; r : @.signed) return @.signed is
-            begin return @.signed'(-r) + l; end;"#,
-    },
-    Overload {
-        call: "-",
-        package: "std_logic_arith",
-        declaration: r#"function "-"(l : integer; r : @.signed)
-            return ieee.std_logic_1164.std_logic_vector is
-            begin return @.signed'(-r) + l; end;"#,
-    },
-    Overload {
-        call: "-",
-        package: "std_logic_signed",
-        declaration: r#"function "-"(l : integer; r : ieee.std_logic_1164.std_logic_vector)
-            return ieee.std_logic_1164.std_logic_vector is
-            begin return (-r) + l; end;"#,
-    },
+    (
+        "-",
+        "numeric_std",
+        r#"function "-"(l : integer; r : @.signed) return @.signed is
+           begin return @.to_signed(l, r'length) - r; end;"#,
+    ),
+    (
+        "-",
+        "std_logic_arith",
+        r#"function "-"(l : integer; r : @.signed) return @.signed is
+           begin return @.signed'(-r) + l; end;
+           function "-"(l : integer; r : @.signed) return # is
+           begin return @.signed'(-r) + l; end;"#,
+    ),
+    (
+        "-",
+        "std_logic_signed",
+        r#"function "-"(l : integer; r : #) return # is begin return (-r) + l; end;"#,
+    ),
+    // The package first cuts an integer to the width of the vector that it multiplies.
+    (
+        "*",
+        "numeric_std",
+        r#"function "*"(l : @.unsigned; r : natural) return @.unsigned is
+           begin return l * @.resize(@.to_unsigned(r, 31), l'length); end;
+           function "*"(l : natural; r : @.unsigned) return @.unsigned is
+           begin return r * l; end;
+           function "*"(l : @.signed; r : integer) return @.signed is
+           begin return l * @.signed(@.resize(@.unsigned(@.to_signed(r, l'length + 32)), l'length)); end;
+           function "*"(l : integer; r : @.signed) return @.signed is
+           begin return r * l; end;"#,
+    ),
+    // In the package, a divisor that is too large for the vector always gives zero.
+    (
+        "/",
+        "numeric_std",
+        r#"function "/"(l : @.signed; r : integer) return @.signed is begin
+           if l'length < 32 and r = 2 ** (l'length - 1) then return @.to_signed(0, l'length); end if;
+           return l / @.to_signed(r, 32); end;"#,
+    ),
     // GHDL drops the sign of what it shortens, and undoes an extension just before.
-    Overload {
-        call: "resize",
-        package: "numeric_std",
-        declaration: r#"function resize(arg : @.signed; new_size : natural) return @.signed is
-            variable whole : @.signed(arg'length - 1 downto 0);
-            variable part : @.signed(new_size - 1 downto 0);
-            begin
-            if new_size = 0 or new_size >= arg'length then return @.resize(arg, new_size); end if;
-            whole := arg; part := whole(part'range); part(part'left) := whole(whole'left);
-            return part; end;"#,
-    },
+    (
+        "resize",
+        "numeric_std",
+        "function resize(arg : @.signed; new_size : natural) return @.signed is
+         variable whole : @.signed(arg'length - 1 downto 0);
+         variable part : @.signed(new_size - 1 downto 0);
+         begin
+         if new_size = 0 or new_size >= arg'length then return @.resize(arg, new_size); end if;
+         whole := arg; part := whole(part'range); part(part'left) := whole(whole'left);
+         return part; end;",
+    ),
+    // GHDL has no cells for the rest.
+    (
+        "abs",
+        "std_logic_1164",
+        r#"function "abs"(l : integer) return integer is
+           begin if l < 0 then return -l; end if; return l; end;"#,
+    ),
+    (
+        "rotate_left",
+        "numeric_std",
+        "function rotate_left(arg : @.signed; count : natural) return @.signed is
+         begin return @.signed(@.rotate_left(@.unsigned(arg), count)); end;",
+    ),
+    (
+        "rotate_right",
+        "numeric_std",
+        "function rotate_right(arg : @.signed; count : natural) return @.signed is
+         begin return @.signed(@.rotate_right(@.unsigned(arg), count)); end;",
+    ),
+    (
+        "conv_signed",
+        "std_logic_arith",
+        "function conv_signed(arg, size : integer) return @.signed is
+         begin return @.signed(@.conv_std_logic_vector(arg, size)); end;",
+    ),
 ];
 
 /// The declarations, on one line, that must open `unit` of the file at `index`.
 pub fn for_unit(design: &Design, index: usize, unit: &DesignUnit) -> String {
-    let (file, place) = (design.files[index], Place { file: index, token: unit.name });
-    let is_needed = |Overload { call, package, .. }: &&Overload| {
-        let is_declared = design.files.iter().any(|file| {
-            let declares =
-                |at| file.text(at) == "function" && file.text(at + 1).trim_matches('"') == *call;
-            (0..file.tokens.len()).any(declares)
-        });
-        unit.body.clone().any(|at| file.text(at) == *call)
-            && design.uses(place, package)
-            && !is_declared
-    };
     if !matches!(unit.kind, UnitKind::Architecture | UnitKind::PackageBody) {
         return String::new();
     }
-    let code = |overload: &Overload| {
-        let code = overload.declaration.replace('@', &format!("ieee.{}", overload.package));
-        String::from_iter(code.split_whitespace().flat_map(|word| [" ", word]))
-    };
-    OVERLOADS.iter().filter(is_needed).map(code).collect()
+    let (file, place) = (design.files[index], Place { file: index, token: unit.name });
+    let mut code = String::new();
+    for (call, package, declaration) in OVERLOADS {
+        if unit.body.clone().any(|at| file.text(at) == call)
+            && design.uses(place, package)
+            && !design.functions.contains(call)
+        {
+            let declaration = declaration.replace('@', &format!("ieee.{package}"));
+            let declaration = declaration.replace('#', "ieee.std_logic_1164.std_logic_vector");
+            code.extend(declaration.split_whitespace().flat_map(|word| [" ", word]));
+        }
+    }
+    code
 }

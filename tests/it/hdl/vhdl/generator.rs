@@ -305,7 +305,7 @@ impl Generator {
         let (a_width, b_width) = (2 + self.below(7), 2 + self.below(4));
         let (a, b) =
             (self.vector(signed, a_width, depth - 1), self.vector(signed, b_width, depth - 1));
-        let (small, amount) = (1 + self.below(6), self.vector(false, 3, 0));
+        let (small, amount) = (1 + self.below(12), self.vector(false, 3, 0));
         let value = match self.below(13) {
             0 | 1 => format!("{a} {} {b}", self.pick(&["+", "-", "+", "-", "*", "&"])),
             2 => format!("{a} {} {small}", self.pick(&["+", "-", "*", "/", "mod", "rem"])),
