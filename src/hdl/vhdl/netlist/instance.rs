@@ -10,7 +10,7 @@ use super::logic::{Bit, Bits, DEEPEST, FLOATING, ONE, UNKNOWN};
 use super::memories::Placement;
 use super::storage::ranges;
 use super::{arrays, operators};
-use crate::hdl::vhdl::source::Place;
+use crate::hdl::vhdl::source::{ALWAYS, Place};
 use crate::{Error, Result};
 
 /// That of the largest memory.
@@ -179,6 +179,7 @@ impl<'a, 'b> Instance<'a, 'b> {
             return Ok(constant);
         }
         match (cell.kind, cell.input(0)) {
+            ("$signal", _) if cell.name.ends_with(ALWAYS) => Ok(vec![ONE; width]),
             (
                 "$signal" | "$isignal" | "$output" | "$ioutput" | "$inout" | "$iinout" | "$enable",
                 _,
@@ -256,9 +257,9 @@ impl<'a, 'b> Instance<'a, 'b> {
         circuit.places.resize(circuit.logic.node_count(), place);
         // One cell stands for every cut of a signed number, but only these keep the sign.
         if cell.kind == "$strunc"
-            && cell.place.is_some_and(|place| {
-                ["resize", "/", "mod"].contains(&self.design.source.callee(place))
-            })
+            && cell
+                .place
+                .is_some_and(|place| ["resize", "mod"].contains(&self.design.source.callee(place)))
             && let (Some(top), Some(&sign)) = (result.last_mut(), inputs[0].last())
         {
             *top = sign;

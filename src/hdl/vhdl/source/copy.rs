@@ -30,6 +30,7 @@ impl Copy {
         for unit in &file.units {
             let overloads = overloads::for_unit(design, index, unit);
             editor.append(unit.body.start - 1, &overloads);
+            editor.keep_constants_whole(unit);
         }
 
         let (mut text, mut starts) = (String::new(), Vec::new());
@@ -54,16 +55,16 @@ impl Copy {
     }
 }
 
-struct Editor<'a> {
+pub(super) struct Editor<'a> {
     design: &'a Design<'a>,
-    file: &'a File<'a>,
+    pub file: &'a File<'a>,
     index: usize,
     /// What stands in the copy for each token.
     spellings: Vec<String>,
 }
 
 impl Editor<'_> {
-    fn append(&mut self, token: usize, code: &str) {
+    pub fn append(&mut self, token: usize, code: &str) {
         self.spellings.get_mut(token).into_iter().for_each(|it| it.push_str(code));
     }
 
@@ -177,7 +178,7 @@ impl Editor<'_> {
     fn read_buses_first(&mut self) {
         let file = self.file;
         for unit in file.units.iter().filter(|unit| unit.kind == UnitKind::Architecture) {
-            let begin = file.statements(unit);
+            let begin = file.own_begin(unit.body.clone());
             let floats =
                 |at: usize| file.tokens[at].kind == Kind::Literal && file.text(at).contains('Z');
             let assignments = (begin..unit.body.end).filter(|&at| file.text(at + 1) == "<=");

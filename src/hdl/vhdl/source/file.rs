@@ -155,8 +155,9 @@ impl<'a> File<'a> {
         }
     }
 
-    /// The `begin` of an architecture. Each subprogram that it declares has one of its own.
-    pub fn statements(&self, architecture: &DesignUnit) -> usize {
+    /// The `begin` that ends the declarations at the start of `tokens`.
+    /// Each subprogram among those has one of its own.
+    pub fn own_begin(&self, mut tokens: Range<usize>) -> usize {
         let mut open = 0;
         let is_own = |&at: &usize| {
             match self.text(at) {
@@ -168,7 +169,7 @@ impl<'a> File<'a> {
             }
             open < 0
         };
-        architecture.body.clone().find(is_own).unwrap_or(architecture.body.end)
+        tokens.find(is_own).unwrap_or(tokens.end)
     }
 
     /// Whether `unit` ends with an `end` of its own, as one that is cut short does not.

@@ -1,5 +1,6 @@
 //! What the text of a design tells, and GHDL's netlist does not: places, types and packages.
 
+mod constants;
 mod copy;
 mod file;
 mod overloads;
@@ -8,6 +9,7 @@ mod types;
 
 use std::collections::HashSet;
 
+pub use self::constants::ALWAYS;
 pub use self::copy::Copy;
 pub use self::file::{DesignUnit, File, UnitKind};
 use crate::Diagnostic;

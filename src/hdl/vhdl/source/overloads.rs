@@ -42,13 +42,22 @@ const OVERLOADS: [(&str, &str, &str); 10] = [
            function "*"(l : integer; r : @.signed) return @.signed is
            begin return r * l; end;"#,
     ),
-    // In the package, a divisor that is too large for the vector always gives zero.
+    // In the package, a divisor that is too large for the vector always gives zero, and a quotient
+    // that is too large keeps its sign, unless it comes of the least number over -1.
     (
         "/",
         "numeric_std",
         r#"function "/"(l : @.signed; r : integer) return @.signed is begin
            if l'length < 32 and r = 2 ** (l'length - 1) then return @.to_signed(0, l'length); end if;
-           return l / @.to_signed(r, 32); end;"#,
+           return l / @.to_signed(r, 32); end;
+           function "/"(l : integer; r : @.signed) return @.signed is
+           variable q : @.signed(r'length + 31 downto 0);
+           begin
+           q := @.to_signed(l, q'length) / r;
+           for k in r'length - 1 to 30 loop
+             if l = -2 ** k and r = -1 then q(q'left) := r(r'left); end if;
+           end loop;
+           return q(q'left) & q(r'length - 2 downto 0); end;"#,
     ),
     // GHDL drops the sign of what it shortens, and undoes an extension just before.
     (

@@ -202,6 +202,8 @@ impl Generator {
 
     fn assign_whole(&mut self, Object { name, kind, assignment }: &Object) -> String {
         let value = match *kind {
+            // Only signals get constants: GHDL 2 cannot work out every operator on one.
+            _ if *assignment == "<=" && self.below(3) == 0 => self.constant(*kind),
             Kind::Vector { signed, width } => self.vector(signed, width, 2),
             Kind::Integer { low, high } => self.integer(low, high),
             Kind::Array { width, .. } => format!("(others => {})", self.vector(false, width, 1)),
