@@ -32,7 +32,11 @@ impl Instance<'_, '_> {
         };
         let (Some(place), [_, _]) = (cell.place, inputs) else { return Ok(None) };
         for side in 0..2 {
-            let Some(net) = cell.input(side).filter(|net| net.width < 32) else { continue };
+            let Some(net) =
+                cell.input(side).filter(|net| net.width < 32 && net.width == inputs[side].len())
+            else {
+                continue;
+            };
             let Some(Integer { whole, signed }) = self.integer(cell, net)? else { continue };
             if whole == resize(&inputs[side], WIDE, signed) {
                 continue;

@@ -248,6 +248,12 @@ impl<'a, 'b> Instance<'a, 'b> {
         for net in &cell.inputs {
             inputs.push(self.value(net.ok_or_else(|| self.unknown(cell))?)?);
         }
+        // In `?=`, a `-` matches anything.
+        if let ("$eq" | "$ne", Some(place), [a, b]) = (cell.kind, cell.place, &mut inputs[..])
+            && self.design.source.text(place) == "?"
+        {
+            (*a, *b) = a.iter().zip(&*b).filter(|(a, b)| ![**a, **b].contains(&UNKNOWN)).unzip();
+        }
         if let Some(holds) = self.compare_whole(cell, &inputs)? {
             return Ok(vec![holds]);
         }

@@ -19,6 +19,7 @@ mod operators;
 mod rtlil;
 mod storage;
 mod tautology;
+mod version_2;
 
 use super::ghdl::Netlist;
 use super::source::Design;
@@ -40,6 +41,7 @@ pub fn to_rtlil(source: &Design, netlist: &Netlist, name: &str) -> Result<String
                     "use one of the versions of GHDL in docs/vhdl.md",
                 )
             })?;
+        version_2::check(source, &netlist.text, &modules)?;
         modules.iter_mut().for_each(holds::simplify);
         let flattening = hierarchy::Flattening {
             source,

@@ -26,6 +26,7 @@ impl Copy {
         editor.give_start_values();
         editor.complete_choices();
         editor.name_edges()?;
+        editor.call_in_port_maps();
         editor.read_buses_first();
         for unit in &file.units {
             let overloads = overloads::for_unit(design, index, unit);
@@ -68,7 +69,7 @@ impl Editor<'_> {
         self.spellings.get_mut(token).into_iter().for_each(|it| it.push_str(code));
     }
 
-    fn replace(&mut self, tokens: Range<usize>, code: &str) {
+    pub fn replace(&mut self, tokens: Range<usize>, code: &str) {
         let start = tokens.start;
         self.spellings.iter_mut().take(tokens.end).skip(start).for_each(String::clear);
         self.append(start, code);
@@ -129,48 +130,15 @@ impl Editor<'_> {
         }
     }
 
-    /// VHDL wants a choice for `U`, `X` and the rest of `std_logic`, and vendors do not.
-    /// Where the choices cover every pattern of zeros and ones, the last becomes `others`.
-    fn complete_choices(&mut self) {
-        let file = self.file;
-        // The choices of each `case` that is still open, each as all between `when` and `=>`.
-        let mut open: Vec<Vec<Range<usize>>> = Vec::new();
-        for at in 1..file.tokens.len() {
-            match file.texts(at - 1) {
-                ["end", "case"] => self.complete(&open.pop().unwrap_or_default()),
-                [_, "case"] => open.push(Vec::new()),
-                [_, "when"] => {
-                    let end = file.find(at + 1, &["=>", ";", "when"]);
-                    if let (Some(choices), "=>") = (open.last_mut(), file.text(end)) {
-                        choices.push(at + 1..end);
-                    }
-                }
-                [_, "select"] => {
-                    let whens = (at..file.find(at, &[";"])).filter(|&it| file.text(it) == "when");
-                    self.complete(&Vec::from_iter(
-                        whens.map(|it| it + 1..file.find(it, &[",", ";"])),
-                    ));
-                }
-                _ => {}
+    /// GHDL 2 leaves out a function that converts an input. In brackets, the call is an expression.
+    fn call_in_port_maps(&mut self) {
+        for association in self.file.associations() {
+            let arrow = self.file.find(association.start, &["=>", ","]);
+            let actual = if arrow < association.end { arrow + 1 } else { association.start };
+            if self.design.is_call(self.file, actual) {
+                self.append(actual - 1, "(");
+                self.append(association.end - 1, ")");
             }
-        }
-    }
-
-    fn complete(&mut self, choices: &[Range<usize>]) {
-        let mut patterns = BTreeSet::new();
-        for choice in choices {
-            for pattern in self.file.code(choice.clone()).split('|').map(bit_pattern) {
-                if !pattern.is_some_and(|pattern| patterns.insert(pattern)) {
-                    return;
-                }
-            }
-        }
-        let width = patterns.first().map_or(0, String::len);
-        if let Some(last) = choices.last()
-            && patterns.iter().all(|pattern| pattern.len() == width)
-            && 1_usize.checked_shl(width as u32) == Some(patterns.len())
-        {
-            self.replace(last.clone(), " others ");
         }
     }
 
@@ -238,17 +206,4 @@ impl Editor<'_> {
         }
         Ok(())
     }
-}
-
-/// The zeros and ones of a literal such as `'1'`, `"01"` or `x"A"`.
-fn bit_pattern(literal: &str) -> Option<String> {
-    let (base, digits) = literal.trim().strip_suffix(['"', '\''])?.split_once(['"', '\''])?;
-    let width = match &*base.to_ascii_lowercase() {
-        "" | "b" => 1,
-        "o" => 3,
-        "x" => 4,
-        _ => return None,
-    };
-    let bits = |digit: char| Some(format!("{:0width$b}", digit.to_digit(1 << width)?));
-    digits.chars().filter(|&digit| digit != '_').map(bits).collect()
 }

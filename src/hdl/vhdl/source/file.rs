@@ -155,6 +155,12 @@ impl<'a> File<'a> {
         }
     }
 
+    /// The parts of every `port map`.
+    pub fn associations(&self) -> impl Iterator<Item = Range<usize>> {
+        let maps = (0..self.tokens.len()).filter(|&at| self.texts(at) == ["port", "map", "("]);
+        maps.flat_map(|at| self.list(at + 3, ","))
+    }
+
     /// The `begin` that ends the declarations at the start of `tokens`.
     /// Each subprogram among those has one of its own.
     pub fn own_begin(&self, mut tokens: Range<usize>) -> usize {

@@ -1,13 +1,16 @@
 //! What the text of a design tells, and GHDL's netlist does not: places, types and packages.
 
+mod choices;
 mod constants;
 mod copy;
 mod file;
 mod overloads;
 mod tokens;
 mod types;
+mod zeros;
 
 use std::collections::HashSet;
+use std::ops::Range;
 
 pub use self::constants::ALWAYS;
 pub use self::copy::Copy;
@@ -72,6 +75,24 @@ impl<'a> Design<'a> {
     pub fn warning(&self, place: Place, message: &str, help: &str) -> Diagnostic {
         let file = self.files[place.file];
         file.source.warning(file.span(place.token), message, help)
+    }
+
+    /// Whether one of the design's own functions is called at `token` with one argument.
+    fn is_call(&self, file: &File, token: usize) -> bool {
+        let name = file.last_of_name(token);
+        self.functions.contains(file.text(name))
+            && file.text(name + 1) == "("
+            && file.list(name + 2, ",").len() == 1
+    }
+
+    /// The first place where one of the design's own functions converts an output in a port map.
+    pub fn converted_output(&self) -> Option<Place> {
+        self.files.iter().enumerate().find_map(|(index, file)| {
+            let is_named = |it: &Range<usize>| file.find(it.start, &["=>", ","]) < it.end;
+            let found =
+                file.associations().find(|it| is_named(it) && self.is_call(file, it.start))?;
+            Some(Place { file: index, token: found.start })
+        })
     }
 
     /// The function or the operator that is called at `place`.

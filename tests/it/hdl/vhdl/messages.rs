@@ -118,6 +118,38 @@ fn what_no_hardware_does_is_refused_with_its_line() {
 }
 
 #[test]
+fn a_dash_matches_anything_in_a_matching_case_or_select() {
+    for body in [
+        "with switches(1 downto 0) select? leds <= x\"01\" when \"00\", x\"02\" when \"1-\", x\"04\" when others;",
+        "process (all) begin case? switches(1 downto 0) is
+           when \"00\" => leds <= x\"01\"; when \"1-\" => leds <= x\"02\"; when \"01\" => leds <= x\"04\";
+         end case?; end process;",
+    ] {
+        let design = game("", body).unwrap();
+        assert_eq!([0, 1, 2, 3].map(|switches| leds(&design, switches)), [1, 4, 2, 2]);
+        assert_eq!(warnings(&design), "");
+    }
+}
+
+#[test]
+fn a_wide_constant_with_ones_only_at_its_left_end_is_right_or_refused() {
+    let table = format!("type t is array (0 to 7) of {BYTE};");
+    let (word, first) =
+        ("m(to_integer(unsigned(switches(2 downto 0))))", "(0 => x\"80\", others => x\"00\")");
+    for (declarations, body) in [
+        (format!("{table} constant m : t := {first};"), format!("leds <= {word};")),
+        (format!("{table} signal m : t := {first};"), format!("{word} <= switches when rising_edge(clock) and buttons(0) = '1'; leds <= {word};")),
+        (format!("{table} signal m : t;"), format!("m <= {first} when reset = '0' else (others => switches); leds <= {word};")),
+        ("signal w : unsigned(63 downto 0);".to_owned(), "w <= unsigned(switches) + x\"8000000000000000\"; leds <= std_logic_vector(w(63 downto 56));".to_owned()),
+    ] {
+        match game(&declarations, &body) {
+            Ok(design) => assert_eq!(leds(&design, 0), 0x80, "{body}"),
+            Err(error) => says(error, &["GHDL 2 makes zero", "--> ", "GHDL 5"]),
+        }
+    }
+}
+
+#[test]
 fn an_error_keeps_its_column_after_code_that_was_added_for_ghdl() {
     let error = game("signal n : integer range 1 to 6; signal m : lost;", "leds <= switches;");
     says(error.unwrap_err(), &["a.vhd:4:45", "^^^^"]);

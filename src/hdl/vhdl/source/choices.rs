@@ -1,0 +1,108 @@
+//! Rewrites the choices of `case` and `select` that GHDL would refuse or drop.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use super::copy::Editor;
+
+impl Editor<'_> {
+    /// VHDL wants a choice for `U`, `X` and the rest of `std_logic`, and vendors do not.
+    /// Where the choices cover every pattern of zeros and ones, the last becomes `others`.
+    pub(super) fn complete_choices(&mut self) {
+        let file = self.file;
+        // Each `case` that is still open, and its choices as all between `when` and `=>`.
+        let mut open: Vec<(usize, Vec<Range<usize>>)> = Vec::new();
+        for at in 1..file.tokens.len() {
+            match file.texts(at - 1) {
+                ["end", "case"] => match open.pop() {
+                    Some((case, choices)) if file.text(case + 1) == "?" => {
+                        self.match_in_turn(case, &choices, at)
+                    }
+                    Some((_, choices)) => self.complete(&choices),
+                    None => {}
+                },
+                [_, "case"] => open.push((at, Vec::new())),
+                [_, "when"] => {
+                    let end = file.find(at + 1, &["=>", ";", "when"]);
+                    if let (Some((_, choices)), "=>") = (open.last_mut(), file.text(end)) {
+                        choices.push(at + 1..end);
+                    }
+                }
+                [_, "select"] if file.text(at + 1) != "?" => {
+                    let whens = (at..file.find(at, &[";"])).filter(|&it| file.text(it) == "when");
+                    self.complete(&Vec::from_iter(
+                        whens.map(|it| it + 1..file.find(it, &[",", ";"])),
+                    ));
+                }
+                [_, "select"] => self.select_in_turn(at),
+                _ => {}
+            }
+        }
+    }
+
+    fn complete(&mut self, choices: &[Range<usize>]) {
+        let mut patterns = BTreeSet::new();
+        for choice in choices {
+            for pattern in self.file.code(choice.clone()).split('|').map(bit_pattern) {
+                if !pattern.is_some_and(|pattern| patterns.insert(pattern)) {
+                    return;
+                }
+            }
+        }
+        let width = patterns.first().map_or(0, String::len);
+        if let Some(last) = choices.last()
+            && patterns.iter().all(|pattern| pattern.len() == width)
+            && 1_usize.checked_shl(width as u32) == Some(patterns.len())
+        {
+            self.replace(last.clone(), " others ");
+        }
+    }
+
+    /// Makes an `if` of the `case?` at `case`. GHDL drops its choices that have a `-` before version 6.
+    fn match_in_turn(&mut self, case: usize, choices: &[Range<usize>], last_case: usize) {
+        let is = self.file.find(case, &["is"]);
+        self.replace(case..is + 1, "if false then");
+        for choice in choices {
+            let test = self.matches(case + 2..is, choice.clone());
+            let branch = test.map_or("else".to_owned(), |test| format!("elsif {test} then"));
+            self.replace(choice.start - 1..choice.end + 1, &format!(" {branch} "));
+        }
+        let mark = usize::from(self.file.text(last_case + 1) == "?");
+        self.replace(last_case..last_case + 1 + mark, "if ");
+    }
+
+    /// Makes a conditional assignment of the `select?` at `select`, for the same reason.
+    fn select_in_turn(&mut self, select: usize) {
+        let file = self.file;
+        let Some(with) = (0..select).rfind(|&at| file.text(at) == "with") else { return };
+        self.replace(with..select + 2, "");
+        for when in (select..file.find(select, &[";"])).filter(|&at| file.text(at) == "when") {
+            let end = file.find(when, &[",", ";"]);
+            let test = self.matches(with + 1..select, when + 1..end);
+            self.replace(when..end, &test.map_or(String::new(), |test| format!("when {test}")));
+            if file.text(end) == "," {
+                self.replace(end..end + 1, " else ");
+            }
+        }
+    }
+
+    /// The condition under which `subject` matches `choice`, unless that is `others`.
+    fn matches(&self, subject: Range<usize>, choice: Range<usize>) -> Option<String> {
+        let (subject, patterns) = (self.file.code(subject), self.file.code(choice.clone()));
+        let tests = patterns.split('|').map(|pattern| format!("({subject}) ?= {pattern}"));
+        (self.file.text(choice.start) != "others").then(|| Vec::from_iter(tests).join(" or "))
+    }
+}
+
+/// The zeros and ones of a literal such as `'1'`, `"01"` or `x"A"`.
+pub(super) fn bit_pattern(literal: &str) -> Option<String> {
+    let (base, digits) = literal.trim().strip_suffix(['"', '\''])?.split_once(['"', '\''])?;
+    let width = match &*base.to_ascii_lowercase() {
+        "" | "b" => 1,
+        "o" => 3,
+        "x" => 4,
+        _ => return None,
+    };
+    let bits = |digit: char| Some(format!("{:0width$b}", digit.to_digit(1 << width)?));
+    digits.chars().filter(|&digit| digit != '_').map(bits).collect()
+}
