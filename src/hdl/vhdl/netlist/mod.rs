@@ -17,6 +17,7 @@ mod logic;
 mod memories;
 mod operators;
 mod rtlil;
+mod slices;
 mod storage;
 mod tautology;
 mod version_2;
@@ -42,6 +43,7 @@ pub fn to_rtlil(source: &Design, netlist: &Netlist, name: &str) -> Result<String
                 )
             })?;
         version_2::check(source, &netlist.text, &modules)?;
+        modules.iter_mut().for_each(slices::widen);
         modules.iter_mut().for_each(holds::simplify);
         let flattening = hierarchy::Flattening {
             source,

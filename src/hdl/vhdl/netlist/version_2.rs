@@ -17,7 +17,7 @@ pub fn check(source: &Design, text: &str, modules: &[Module]) -> Result<()> {
     if text.contains("} $dlatch\n") {
         return Ok(());
     }
-    if let Some(place) = source.converted_output() {
+    if let Some(place) = source.conversion_in_port_map() {
         let help = "connect the port to a signal, and convert that; or use GHDL 5 or newer";
         return Err(source.error(place, "GHDL 2 leaves this conversion out", help).into());
     }

@@ -130,13 +130,13 @@ impl Editor<'_> {
         }
     }
 
-    /// GHDL 2 leaves out a function that converts an input. In brackets, the call is an expression.
+    /// GHDL 2 leaves out a function that converts an input. Qualified, the call is an expression.
     fn call_in_port_maps(&mut self) {
         for association in self.file.associations() {
             let arrow = self.file.find(association.start, &["=>", ","]);
             let actual = if arrow < association.end { arrow + 1 } else { association.start };
-            if self.design.is_call(self.file, actual) {
-                self.append(actual - 1, "(");
+            if let Some([mark]) = self.design.conversion(self.file, actual) {
+                self.append(actual - 1, &format!(" {mark}'("));
                 self.append(association.end - 1, ")");
             }
         }

@@ -9,7 +9,7 @@ mod tokens;
 mod types;
 mod zeros;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 pub use self::constants::ALWAYS;
@@ -33,8 +33,8 @@ pub struct Design<'a> {
     /// The name of the top entity.
     pub top: Place,
     types: types::Table<'a>,
-    /// The names of the functions and operators that it declares.
-    functions: HashSet<&'a str>,
+    /// The names of the functions and operators that it declares, and the types that they return.
+    functions: HashMap<&'a str, Vec<&'a str>>,
 }
 
 impl<'a> Design<'a> {
@@ -53,11 +53,17 @@ impl<'a> Design<'a> {
         let files: Vec<&File> =
             all.iter().zip(is_needed).filter(|it| it.1).map(|it| it.0).collect();
         let top = primary_units(&files).rfind(|it| files[it.file].text(it.token) == top)?;
-        let functions = files.iter().flat_map(|&file| {
-            let keywords = (0..file.tokens.len()).filter(|&at| file.text(at) == "function");
-            keywords.map(|at| file.text(at + 1).trim_matches('"'))
-        });
-        Some(Self { types: types::Table::of(&files), functions: functions.collect(), files, top })
+        let mut functions: HashMap<_, Vec<_>> = HashMap::new();
+        for &file in &files {
+            for at in (1..file.tokens.len())
+                .filter(|&at| file.text(at) == "function" && file.text(at - 1) != "end")
+            {
+                let mark = file.text(file.last_of_name(file.find(at, &["return", ";"]) + 1));
+                let marks = functions.entry(file.text(at + 1).trim_matches('"')).or_default();
+                marks.extend(Some(mark).filter(|mark| !marks.contains(mark)));
+            }
+        }
+        Some(Self { types: types::Table::of(&files), functions, files, top })
     }
 
     pub fn text(&self, place: Place) -> &'a str {
@@ -77,21 +83,28 @@ impl<'a> Design<'a> {
         file.source.warning(file.span(place.token), message, help)
     }
 
-    /// Whether one of the design's own functions is called at `token` with one argument.
-    fn is_call(&self, file: &File, token: usize) -> bool {
+    /// The types that the design's own function may return, if one is called at `token` with one argument.
+    fn conversion(&self, file: &File, token: usize) -> Option<&[&'a str]> {
         let name = file.last_of_name(token);
-        self.functions.contains(file.text(name))
-            && file.text(name + 1) == "("
-            && file.list(name + 2, ",").len() == 1
+        let marks = self.functions.get(file.text(name)).filter(|_| file.text(name + 1) == "(")?;
+        (file.list(name + 2, ",").len() == 1).then_some(marks)
     }
 
-    /// The first place where one of the design's own functions converts an output in a port map.
-    pub fn converted_output(&self) -> Option<Place> {
+    /// The first function in a port map that stays a conversion in the copy.
+    pub fn conversion_in_port_map(&self) -> Option<Place> {
         self.files.iter().enumerate().find_map(|(index, file)| {
-            let is_named = |it: &Range<usize>| file.find(it.start, &["=>", ","]) < it.end;
-            let found =
-                file.associations().find(|it| is_named(it) && self.is_call(file, it.start))?;
-            Some(Place { file: index, token: found.start })
+            let remains = |association: Range<usize>| {
+                let (start, arrow) =
+                    (association.start, file.find(association.start, &["=>", ","]));
+                let actual = if arrow < association.end { arrow + 1 } else { start };
+                let of_output =
+                    self.conversion(file, start).filter(|_| actual > start).map(|_| start);
+                of_output.or(self
+                    .conversion(file, actual)
+                    .filter(|marks| marks.len() > 1)
+                    .map(|_| actual))
+            };
+            Some(Place { file: index, token: file.associations().find_map(remains)? })
         })
     }
 

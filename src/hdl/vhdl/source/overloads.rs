@@ -108,7 +108,7 @@ pub fn for_unit(design: &Design, index: usize, unit: &DesignUnit) -> String {
     for (call, package, declaration) in OVERLOADS {
         if unit.body.clone().any(|at| file.text(at) == call)
             && design.uses(place, package)
-            && !design.functions.contains(call)
+            && !design.functions.contains_key(call)
         {
             let declaration = declaration.replace('@', &format!("ieee.{package}"));
             let declaration = declaration.replace('#', "ieee.std_logic_1164.std_logic_vector");
