@@ -26,10 +26,9 @@ fn widened<'a>(module: &mut Module<'a>, index: usize) -> Option<Cell<'a>> {
     let constant = Some(module.cell(constant))
         .filter(|it| it.kind == "$const_SB32" && sum.place == scale.place)?
         .clone();
-    // The slice's bounds have just made an integer of the variable, with or without a sign.
+    // The slice's bounds have just made an integer of the variable. GHDL refuses one with a sign.
     let readers = module.readers(variable).iter().filter(|&&it| it < sum_index);
-    let extension =
-        readers.map(|&it| &module.cells[it]).rfind(|it| it.kind.ends_with("extend"))?.clone();
+    let extension = readers.map(|&it| &module.cells[it]).rfind(|it| it.kind == "$uextend")?.clone();
 
     let mut access = &scale;
     for _ in 0..module.cells.len() {
@@ -40,10 +39,8 @@ fn widened<'a>(module: &mut Module<'a>, index: usize) -> Option<Cell<'a>> {
         }
     }
     let values = 1_i64 << variable.width;
-    let (least, most) =
-        if extension.kind == "$sextend" { (-values / 2, values / 2 - 1) } else { (0, values - 1) };
     let reach = i64::from(constant.parameter(0).cast_signed())
-        + if sum.kind == "$add" { most } else { -least };
+        + if sum.kind == "$add" { values - 1 } else { 0 };
     let steps = (access.input(0)?.width as i64 - 1).checked_div(scale.parameter(0).into())?;
     let last = u32::try_from(reach.min(steps)).ok().filter(|&last| i64::from(last) >= values)?;
 
