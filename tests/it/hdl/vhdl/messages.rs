@@ -207,3 +207,18 @@ fn rams_and_roms_become_block_ram() {
         "read_verilog a.v; synth_ice40 -run :map_ffram; select -assert-count 5 t:SB_RAM40_4K";
     harness::yosys(desk.path(), script).unwrap();
 }
+
+#[test]
+#[cfg(unix)]
+fn a_cell_that_is_not_known_is_refused_with_its_line() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let script = "#!/bin/sh\nghdl \"$@\" | sed 's/: .not$/: $novel/'\n";
+    let desk = folder(&[("a.vhd", &vhdl_game("", "leds <= not switches;")), ("newer", script)]);
+    let newer = desk.path().join("newer");
+    std::fs::set_permissions(&newer, PermissionsExt::from_mode(0o755)).unwrap();
+    let mut command = assert_cmd::cargo::cargo_bin_cmd!("gatecade");
+    command.current_dir(&desk).env("GATECADE_GHDL", newer).args(["diagram", "a.vhd"]);
+    let said = command.assert().failure().get_output().stderr.clone();
+    says(String::from_utf8_lossy(&said), &["does not know: `$novel`", "a.vhd:6:9"]);
+}
