@@ -134,7 +134,8 @@ impl Generator {
             4 => format!("begin {} {} end", inner(self), inner(self)),
             _ => {
                 let (subject, first) = (self.operand(), self.number());
-                // Icarus 11 extends a signed subject wrongly if only some labels are signed.
+                // Icarus 11 extends a subject's sign even if a label has none, which 13 does not.
+                let subject = if first.contains('s') { subject } else { format!("{{{subject}}}") };
                 let second = self.pick(&match first.contains('s') {
                     true => ["2'sb1?", "3'sb?0?", "1, 2", "-1"],
                     false => ["2'b1?", "3'b?0?", "2'd1, 2'd2", "~32'd0"],

@@ -67,5 +67,5 @@ fn generated_designs_mean_what_they_do_in_icarus() {
 #[test]
 #[ignore = "long"]
 fn long_many_generated_designs_mean_what_they_do_in_icarus() {
-    hold_some_as_gates(&generated(20..320), 12, icarus).assert_sound();
+    hold_some_as_gates(&generated(20..320), 4, icarus).assert_sound();
 }
