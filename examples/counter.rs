@@ -10,9 +10,9 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use gatecade::hardware::{Frequency, Game, Panel, Pins};
+use gatecade::prelude::*;
 use gatecade::sim::VirtualPanel;
 use gatecade::{Board, Design, flow};
-use rust_hdl::prelude::*;
 
 #[derive(LogicBlock)]
 struct Counter {
@@ -54,8 +54,8 @@ impl Logic for Counter {
         self.panel.leds.next = self.panel.switches.val();
         self.panel.dark.next = false;
         self.panel.shaped.next = 0.into();
-        for i in 0..4 {
-            self.panel.shapes[i].next = 0.into();
+        for shape in &mut self.panel.shapes {
+            shape.next = 0.into();
         }
     }
 }

@@ -4,9 +4,9 @@
 
 use gatecade::Design;
 use gatecade::hardware::{Device, Frequency, Peripheral, Socket};
+use gatecade::prelude::*;
 use gatecade::sim::VirtualPanel;
 use gatecade::whyp::Program;
-use rust_hdl::prelude::*;
 
 /// Holds its pin high for `level` cycles out of every 256.
 #[derive(LogicBlock, Default)]

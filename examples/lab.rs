@@ -1,10 +1,7 @@
 //! The controller of Fifteen, as a Moore machine. Gatecade adds the datapath, the panel and
 //! the command line: `play`, `check`, `diagram`, `flash` and the rest.
 
-// Clippy's remedy is a match guard, which rust-hdl leaves out of the Verilog.
-#![allow(clippy::collapsible_match)]
-
-use gatecade::rust_hdl::prelude::*;
+use gatecade::prelude::*;
 
 fn main() -> std::process::ExitCode {
     gatecade::cli::main_with([gatecade::fifteen!("lab", Controller)])
@@ -42,70 +39,51 @@ struct Controller {
 impl Logic for Controller {
     #[hdl_gen]
     fn update(&mut self) {
-        // Clocks the state, and keeps it unless something below says otherwise.
-        dff_setup!(self, clock, state);
-        match self.state.q.val() {
+        clock!(self, clock, state);
+        let state = self.state.q.val();
+        let (roll, add, pass) = (self.roll.val(), self.add.val(), self.pass.val());
+        let next = match state {
             // The score comes first: once the game is over, no roll may start.
-            State::Idle => {
-                if self.fifteen.val() {
-                    self.state.d.next = State::Won;
-                } else if self.over.val() {
-                    self.state.d.next = State::Lost;
-                } else if self.roll.val() {
-                    self.state.d.next = State::Spinning;
-                }
-            }
-            State::Spinning => {
-                if !self.roll.val() {
-                    self.state.d.next = State::Counting;
-                }
-            }
-            State::Counting => {
-                self.state.d.next = State::Asking;
-                if self.six.val() {
-                    self.state.d.next = State::Adding;
-                }
-            }
+            State::Idle if self.fifteen.val() => State::Won,
+            State::Idle if self.over.val() => State::Lost,
+            State::Idle if roll => State::Spinning,
+            State::Spinning if !roll => State::Counting,
+            State::Counting if self.six.val() => State::Adding,
+            State::Counting => State::Asking,
             // Both buttons at once are no answer.
-            State::Asking => {
-                if self.add.val() && !self.pass.val() {
-                    self.state.d.next = State::Adding;
-                } else if self.pass.val() && !self.add.val() {
-                    self.state.d.next = State::Idle;
-                }
-            }
-            State::Adding => self.state.d.next = State::Idle,
-            _ => {}
-        }
-        if self.reset.val() {
-            self.state.d.next = State::Idle;
-        }
+            State::Asking if add && !pass => State::Adding,
+            State::Asking if pass && !add => State::Idle,
+            State::Adding => State::Idle,
+            _ => state,
+        };
+        self.state.d.next = if self.reset.val() { State::Idle } else { next };
 
-        self.spin.next = self.state.q.val() == State::Spinning;
-        self.count.next = self.state.q.val() == State::Counting;
-        self.score.next = self.state.q.val() == State::Adding;
-        self.win.next = self.state.q.val() == State::Won;
-        self.lose.next = self.state.q.val() == State::Lost;
+        self.spin.next = state == State::Spinning;
+        self.count.next = state == State::Counting;
+        self.score.next = state == State::Adding;
+        self.win.next = state == State::Won;
+        self.lose.next = state == State::Lost;
     }
 }
 
 #[cfg(test)]
 mod tests {
     use gatecade::hardware::Frequency;
-    use gatecade::sim::{Stepper, VirtualPanel};
+    use gatecade::sim::{Testbench, VirtualPanel};
 
     use super::*;
 
     /// The controller alone, one clock cycle at a time.
     #[test]
-    fn a_six_is_added_without_asking() {
-        let mut controller = Stepper::clocked(Controller::default(), |it| &mut it.clock);
-        controller.roll.next = true;
-        controller.step();
-        assert!(controller.spin.val());
-        (controller.roll.next, controller.six.next) = (false, true);
-        controller.run(2);
-        assert!(controller.score.val());
+    fn a_six_is_added_without_asking() -> gatecade::Result<()> {
+        let mut bench = Testbench::new(Controller::default())?;
+        bench.set(|b| &b.roll, true);
+        bench.tick(1)?;
+        bench.expect(|b| &b.spin, true)?;
+        bench.set(|b| &b.roll, false);
+        bench.set(|b| &b.six, true);
+        bench.tick(2)?;
+        bench.expect(|b| &b.score, true)
     }
 
     /// The whole game, through bouncing contacts.

@@ -44,6 +44,9 @@ pub enum Error {
     /// The design breaks a rule of the hardware: a latch, missed timing, a ghosting display.
     #[error("{0}")]
     Design(String),
+    /// A testbench has found something other than what it expects.
+    #[error("{0}")]
+    Expectation(String),
     /// The emitted Verilog and rust-hdl's simulation disagree.
     #[error(transparent)]
     Replay(#[from] Difference),

@@ -18,6 +18,9 @@
 // Without the command, the private helpers that only it calls are idle.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
+// The macros name this crate as a user's would, and its own blocks use them too.
+extern crate self as gatecade;
+
 mod board;
 #[cfg(feature = "cli")]
 pub mod cli;
@@ -31,6 +34,7 @@ pub mod hardware;
 mod hdl;
 mod live;
 mod netlist;
+pub mod prelude;
 pub mod referee;
 pub mod sim;
 mod source;
@@ -44,13 +48,32 @@ pub mod whyp;
 pub use board::{Board, Shortfall};
 pub use design::{Design, LoadOptions, Recipe};
 pub use error::{Difference, Error, Result};
-/// The version of rust-hdl that your blocks must be written in.
-pub use rust_hdl;
 pub use source::Diagnostic;
+
+/// The version of rust-hdl that blocks are written in, with Gatecade's [`prelude`] for its own.
+pub mod rust_hdl {
+    #[doc(no_inline)]
+    pub use ::rust_hdl::*;
+
+    pub use crate::prelude;
+}
+
+/// What the code that the macros write calls. It may change with any release.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::netlist::rust::derived::*;
+    pub use crate::netlist::rust::origin::Declaration;
+    pub use crate::netlist::rust::recorder::*;
+    pub use crate::netlist::rust::trace::{declare, trace};
+}
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/components.md")]
 struct ComponentsPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/rust.md")]
+struct RustPage;
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -5,6 +5,7 @@ mod cycles;
 mod engine;
 mod simulators;
 mod size;
+mod testbench;
 
 type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
@@ -15,6 +16,7 @@ fn main() -> Outcome {
         ("compiler", compiler::report),
         ("simulators", simulators::report),
         ("engine", engine::report),
+        ("testbench", testbench::report),
         ("size", size::report),
     ];
     for (name, report) in parts {

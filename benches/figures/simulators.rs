@@ -4,8 +4,8 @@ use std::time::Instant;
 
 use gatecade::Design;
 use gatecade::hardware::{Frequency, Game};
+use gatecade::prelude::*;
 use gatecade::sim::{Engine, VirtualPanel};
-use rust_hdl::prelude::*;
 
 use crate::{Outcome, median};
 

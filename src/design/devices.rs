@@ -6,9 +6,12 @@ use super::{Design, Kind};
 use crate::hardware::devices::{Direction, Fitting, MOST_PINS, PinGroup, PlacedPins};
 use crate::{Result, verilog};
 
-// The computer's ports for all those pins together.
-pub(super) const SENSE: &str = "sense$0";
-pub(super) const DRIVE: &str = "drive$0";
+// The computer's ports for all those pins together, by their paths.
+pub(super) const SENSE: &str = "sense[0]";
+pub(super) const DRIVE: &str = "drive[0]";
+// A top module's wires for those.
+const INPUTS: &str = "panel_inputs";
+const OUTPUTS: &str = "panel_outputs";
 
 impl Design {
     /// The devices of its CPU, if it has one.
@@ -46,22 +49,28 @@ impl Design {
         if !self.has_devices() {
             return Default::default();
         }
-        let mut lines = vec![format!("wire [{}:0] {SENSE}, {DRIVE};", MOST_PINS - 1)];
-        let mut inputs = 0;
+        let mut lines = vec![format!("wire [{}:0] {INPUTS}, {OUTPUTS};", MOST_PINS - 1)];
+        let (mut inputs, mut outputs) = (0, 0);
         for PlacedPins { group, offset } in self.device_pins() {
             let (bits, net) = (format!("[{offset} +: {}]", group.width), net(&group));
             let not = if group.rests_high { "~" } else { "" };
             lines.push(match group.direction {
-                Direction::Input => format!("assign {SENSE}{bits} = {not}{net};"),
-                Direction::Output => format!("assign {net} = {not}{DRIVE}{bits};"),
+                Direction::Input => format!("assign {INPUTS}{bits} = {not}{net};"),
+                Direction::Output => format!("assign {net} = {not}{OUTPUTS}{bits};"),
             });
-            inputs += if group.direction == Direction::Input { group.width } else { 0 };
+            *if group.direction == Direction::Input { &mut inputs } else { &mut outputs } +=
+                group.width;
         }
         let spare = MOST_PINS - inputs;
         lines.extend(
-            (spare > 0).then(|| format!("assign {SENSE}[{inputs} +: {spare}] = {spare}'b0;")),
+            (spare > 0).then(|| format!("assign {INPUTS}[{inputs} +: {spare}] = {spare}'b0;")),
         );
-        (lines, [SENSE, DRIVE].map(|port| (port.to_owned(), port.to_owned())).into())
+        let spare = MOST_PINS - outputs;
+        lines.extend((spare > 0).then(|| {
+            format!("wire panel_unused_outputs = &{{1'b0, {OUTPUTS}[{outputs} +: {spare}]}};")
+        }));
+        let links = [(SENSE, INPUTS), (DRIVE, OUTPUTS)];
+        (lines, links.map(|(port, wire)| (verilog::plain(port), wire.to_owned())).into())
     }
 
     /// The same design for a board's serial rate, and for its room for a writable program.

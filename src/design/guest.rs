@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rust_hdl::prelude::*;
+use gatecade::prelude::*;
 
 use crate::engine::{Compiled, Simulator, Wiring};
 use crate::hardware::{Game, Pins};

@@ -1,7 +1,7 @@
 //! Makes a design of a user's Verilog or VHDL. Its ports say whether it is a game or a controller.
 
 use std::path::Path;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use super::guest::{Guest, GuestController, GuestGame, Host};
 use super::highlights::Inside;
@@ -36,7 +36,8 @@ impl Design {
         self.guest.is_some()
     }
 
-    /// Refuses a design that releases one of the outputs that go to pins, since they are always driven.
+    /// Refuses a design that releases one of the outputs that go to pins, since they are always
+    /// driven.
     pub(crate) fn check_outputs_are_driven(&self) -> Result<()> {
         let Some(guest) = &self.guest else { return Ok(()) };
         let is_used = |path: &str| {
@@ -86,10 +87,8 @@ impl Design {
             }),
         };
         let design = recipe.design_with(clock, &LoadOptions { top: None, ..options.clone() })?;
-        // It has no Rust that its netlist could differ from.
-        let disagreement = Arc::new(OnceLock::from(None));
         let (warnings, inside) = (guest.module.warnings.clone(), inside(&guest));
-        Ok(Self { warnings, inside, disagreement, guest: Some(guest), ..design })
+        Ok(Self { warnings, inside, guest: Some(guest), ..design })
     }
 }
 

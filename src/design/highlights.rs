@@ -1,9 +1,9 @@
 //! The few signals that tell most about a design, by short names.
 
 use super::Design;
-use crate::hardware::Game;
+use crate::hardware::Panel;
 use crate::netlist::Shape;
-use crate::netlist::rust::hierarchy::{Hierarchy, Scope};
+use crate::netlist::rust::hierarchy::Hierarchy;
 use crate::netlist::rust::widgets::Widget;
 
 const DATAPATH: [(&str, &str); 3] = [
@@ -30,20 +30,16 @@ pub(super) struct Inside {
 impl Inside {
     /// The flip-flops of `controller`, or else all that are not the panel's.
     /// The state is the outermost that holds an enum, or a controller's first.
-    pub fn of(game: &dyn Game, controller: Option<&str>) -> Self {
-        let Hierarchy { scopes, signals, declared } = Hierarchy::of(game);
-        let port = |scope: &Scope, name: &str| {
-            scope.signals.iter().find(|&&it| declared[it].name == name).map(|&it| &signals[it])
-        };
+    pub fn of(hierarchy: &Hierarchy, controller: Option<&str>) -> Self {
+        let Hierarchy { scopes, signals, .. } = hierarchy;
         let root = scopes.iter().position(|scope| Some(&*scope.path) == controller);
         let (mut blocks, mut found) = (vec![root.unwrap_or(0)], Vec::new());
         for next in 0.. {
             let Some(scope) = blocks.get(next).map(|&block| &scopes[block]) else { break };
             if matches!(Widget::recognise(&scope.source), Some(Widget::FlipFlop { .. })) {
-                found.extend(port(scope, "q"));
+                found.extend(hierarchy.own(scope, "q").map(|it| &signals[it]));
             }
-            // rust-hdl keeps no type names, so the panel is known by a port.
-            if port(scope, "bouncing_switches").is_none() {
+            if !scope.origin.is::<Panel>() {
                 blocks.extend(&scope.children);
             }
         }

@@ -1,6 +1,5 @@
 //! A named game at a clock rate: the one thing that simulation and boards take.
 
-mod agreement;
 mod built_in;
 mod devices;
 mod guest;
@@ -25,8 +24,10 @@ use crate::hardware::cpu::Live;
 use crate::hardware::cpu::instruction::ROM_WORDS;
 use crate::hardware::devices::{Direction, Fitting, PlacedPins};
 use crate::hardware::{Frequency, Game, Variant};
+use crate::netlist::rust::hierarchy::Hierarchy;
 use crate::netlist::{Netlist, Role};
 use crate::source::stem;
+use crate::verilog::layout;
 use crate::whyp::{Image, Program};
 use crate::{Diagnostic, Result, verilog};
 
@@ -46,7 +47,7 @@ pub struct Design {
     clock: Frequency,
     kind: Kind,
     warnings: Vec<Diagnostic>,
-    /// The field that holds its [`Pins`](crate::hardware::Pins), as the Verilog spells it.
+    /// The field that holds its [`Pins`](crate::hardware::Pins), as rust-hdl spells it.
     pins: String,
     /// Set for a controller that has been given Fifteen's datapath, and for nothing else.
     variant: Option<Variant>,
@@ -55,8 +56,6 @@ pub struct Design {
     inside: highlights::Inside,
     /// The Verilog or VHDL that one of its blocks stands for.
     guest: Option<Arc<guest::Guest>>,
-    /// Where a user's Rust and its netlist first differ, once that has been looked for.
-    disagreement: Arc<OnceLock<Option<String>>>,
     /// Its netlist, once that has been read. A copy with other hardware must start without it.
     netlist: Arc<OnceLock<Netlist>>,
 }
@@ -71,9 +70,7 @@ impl Design {
     /// As [`load`](Self::load), with a top module or a variant.
     pub fn load_with(name_or_path: &str, clock: Frequency, options: &LoadOptions) -> Result<Self> {
         if let Some(recipe) = built_in::find_recipe(name_or_path) {
-            // The tests hold our own Rust against its netlist, so no user need wait for that.
-            let disagreement = Arc::new(OnceLock::from(None));
-            return Ok(Self { disagreement, ..recipe.design_with(clock, options)? });
+            return recipe.design_with(clock, options);
         }
         if name_or_path == built_in::LIVE {
             options.refuse_top(name_or_path)?;
@@ -120,7 +117,6 @@ impl Design {
             rules: None,
             inside: highlights::Inside::default(),
             guest: None,
-            disagreement: Arc::default(),
             netlist: Arc::default(),
         }
     }
@@ -165,51 +161,50 @@ impl Design {
     /// A self-contained Verilog file whose top module has the plain panel ports,
     /// and one for each group of pins that a program uses.
     pub fn verilog(&self) -> Result<String> {
+        Ok(self.verilog_around(&self.core_modules(false)?))
+    }
+
+    fn verilog_around(&self, core: &verilog::Modules) -> String {
         let top = &self.top;
         let (mut ports, mut links): (Vec<_>, Vec<_>) = ports::all()
             .map(|(role, PanelPort { name, width })| {
-                let port = format!("    {}", ports::declaration(role, width, name));
-                (port, format!("        .{}({name})", self.core_port(name)))
+                (ports::declaration(role, width, name), (self.core_port(name), name.to_owned()))
             })
             .unzip();
         for PlacedPins { group, .. } in self.device_pins() {
             let role = if group.direction == Direction::Input { Role::Input } else { Role::Output };
-            let name = self.device_port(&group);
-            ports.push(format!("    {}", ports::declaration(role, group.width, &name)));
+            ports.push(ports::declaration(role, group.width, &self.device_port(&group)));
         }
-        let (wires, further) = self.device_wiring(|group| self.device_port(group));
-        links.extend(further.iter().map(|(port, net)| format!("        .{port}({net})")));
-        let wires: String = wires.iter().map(|line| format!("    {line}\n")).collect();
-        let (ports, links) = (ports.join(",\n"), links.join(",\n"));
-        let (module, instance) = (self.core_module(), self.core_instance());
-        let text = format!(
-            "module {top}(\n{ports}\n);\n{wires}    {module} {instance}(\n{links}\n    );\nendmodule\n"
-        );
-        let body = verilog::top_module(top, text) + &self.core_verilog()?;
-        Ok(verilog::file(&format!("{top} for a clock of {}", self.clock), &body))
+        let (mut lines, further) = self.device_wiring(|group| self.device_port(group));
+        links.extend(further);
+        lines.extend(layout::instance(&self.core_module(), self.core_instance(), links));
+        let (ports, lines) = (ports.join(",\n    "), layout::indented(lines).join("\n"));
+        let text = format!("module {top} (\n    {ports}\n);\n{lines}\nendmodule\n");
+        let body = format!("{}\n{}", verilog::top_module(top, text), core.text);
+        verilog::file(&format!("{top} for a clock of {}", self.clock), &body)
     }
 
     /// The design's own modules, without a top module around them.
-    pub(crate) fn core_verilog(&self) -> Result<String> {
-        let mut game = self.instantiate();
-        game.connect_all();
-        let verilog = verilog::connected_modules(&*game, &self.core_module())?;
-        self.check_agreement().map(|()| verilog)
+    pub(crate) fn core_modules(&self, has_probes: bool) -> Result<verilog::Modules> {
+        let name = self.core_module();
+        let style = verilog::Style { has_probes, ..verilog::Style::new(&name, &self.top) };
+        verilog::modules(&self.hierarchy(), style)
     }
 
     /// The outermost of the design's own modules.
     pub(crate) fn core_module(&self) -> String {
-        format!("{}$core", self.top)
+        format!("{}_core", self.top)
     }
 
-    /// What a top module calls its instance of that. Icarus would confuse it with a module of its name.
+    /// What a top module calls its instance of that. Icarus would confuse it with a module of its
+    /// name.
     pub(crate) fn core_instance(&self) -> &'static str {
         if self.top == "core" { "inner_core" } else { "core" }
     }
 
     /// What that module calls one of the panel's ports.
     pub(crate) fn core_port(&self, port: &str) -> String {
-        format!("{}${port}", self.pins)
+        verilog::plain(&format!("{}${port}", self.pins))
     }
 
     /// The rust-hdl block itself, for a testbench that does without the virtual panel.
@@ -219,6 +214,11 @@ impl Design {
             Kind::Live(fitting, words) => Box::new(Live::new(self.clock, fitting, *words)),
             Kind::Custom(make) => make(self.clock),
         }
+    }
+
+    fn hierarchy(&self) -> Hierarchy {
+        let game = self.instantiate();
+        Hierarchy::named(&*game, game.type_name())
     }
 
     pub(crate) fn image(&self) -> Option<&Image> {

@@ -1,8 +1,8 @@
-//! The panel's ports, for all that writes them into a file. They mirror [`Pins`](crate::hardware::Pins).
+//! The panel's ports, for all that writes them into a file. They mirror [`Pins`].
 
 use rust_hdl::prelude::Atom;
 
-use crate::hardware::Game;
+use crate::hardware::Pins;
 use crate::hardware::devices::{console, tone};
 use crate::netlist::Role;
 use crate::netlist::rust::hierarchy::Hierarchy;
@@ -46,9 +46,9 @@ pub(super) fn declaration(role: Role, width: usize, name: &str) -> String {
     format!("{} wire {}{name}", direction(role), verilog::range(width))
 }
 
-/// The field that holds the pins of `game`, as the Verilog spells it. They must be its only inputs.
-pub(super) fn field_of(game: &mut dyn Game, name: &str) -> Result<String> {
-    let (clock, hierarchy) = (game.pins().clock.id(), Hierarchy::of(game));
+/// The field that holds the pins of a game, as rust-hdl spells it. They must be its only inputs.
+pub(super) fn field_of(pins: &Pins, hierarchy: &Hierarchy, name: &str) -> Result<String> {
+    let clock = pins.clock.id();
     let mut inputs =
         hierarchy.signals.iter().zip(&hierarchy.declared).filter(|it| it.0.role == Role::Input);
     let field =

@@ -4,8 +4,9 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::{Design, Kind, LoadOptions, highlights, ports};
+use crate::Result;
 use crate::hardware::{Frequency, Game, Variant};
-use crate::{Result, verilog};
+use crate::netlist::rust::hierarchy::Hierarchy;
 
 /// Fifteen around your controller, as a [`Recipe`] with the given name.
 ///
@@ -94,9 +95,10 @@ impl Recipe {
 
         let mut game = design.instantiate();
         game.connect_all();
-        verilog::check(&*game, &design.top)?;
-        design.pins = ports::field_of(&mut *game, &design.top)?;
-        design.inside = highlights::Inside::of(&*game, design.controller());
+        let hierarchy = Hierarchy::of(&*game);
+        hierarchy.check_connected(&design.top)?;
+        design.pins = ports::field_of(game.pins(), &hierarchy, &design.top)?;
+        design.inside = highlights::Inside::of(&hierarchy, design.controller());
         Ok(design)
     }
 

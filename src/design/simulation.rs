@@ -37,11 +37,12 @@ impl Layout<'_> {
         ports.iter().filter_map(|port| self.port(signals, port.name)).collect()
     }
 
-    /// The contacts go in, and the lamps are watched, followed by a CPU's further pins and its fault.
+    /// The contacts go in, and the lamps are watched, followed by a CPU's further pins and its
+    /// fault.
     pub fn wiring(&self, signals: &[Signal]) -> Wiring {
         let highlight = |found: Option<&(&str, &str)>| Signal::find(signals, found?.1);
         let fault = highlight(self.highlights.iter().find(|it| it.0 == "fault"));
-        let named = |path: &str| signals.iter().position(|it| it.verilog_path == path);
+        let named = |path: &str| Signal::find(signals, path);
         Wiring {
             clocks: self.find(signals, &[CLOCK]),
             inputs: self.find(signals, &CONTACTS).into_iter().chain(named(SENSE)).collect(),
@@ -57,7 +58,8 @@ impl Layout<'_> {
 
     /// `recorded` names the children whose outputs a replay should compare too.
     pub fn stepped(&self, game: Box<dyn Game>, recorded: Option<&[&str]>) -> Stepped<dyn Game> {
-        let stepper = Stepper::boxed(game, Some(|game| &mut game.pins().clock));
+        let type_name = game.type_name();
+        let stepper = Stepper::boxed(game, type_name, Some(|game| &mut game.pins().clock));
         let stepper = match recorded {
             Some(children) => stepper.recording_with(children),
             None => stepper,
@@ -110,21 +112,22 @@ impl Design {
 
     /// The emitted Verilog, with each signal's path from its top module.
     fn subject(&self) -> Result<Subject> {
-        let mut signals = Hierarchy::of(&*self.instantiate()).signals;
+        let (mut signals, core) = (self.hierarchy().signals, self.core_modules(true)?);
         let wiring = self.layout().wiring(&signals);
-        for signal in &mut signals {
-            let port = ports::all().find(|it| self.core_port(it.1.name) == signal.verilog_path);
-            let inside = || format!("{}.{}", self.core_instance(), signal.verilog_path);
-            signal.verilog_path = port.map_or_else(inside, |port| port.1.name.to_owned());
+        for (&signal, path) in &core.paths {
+            let port = ports::all().find(|it| self.core_port(it.1.name) == *path);
+            let inside = || format!("{}.{path}", self.core_instance());
+            signals[signal].verilog_path = port.map_or_else(inside, |port| port.1.name.to_owned());
         }
-        let subject = Subject { verilog: self.verilog()?, top: self.top.clone(), signals, wiring };
+        let verilog = self.verilog_around(&core);
+        let subject = Subject { verilog, top: self.top.clone(), signals, wiring };
         Ok(if self.has_devices() { self.with_sense(subject) } else { subject })
     }
 
     /// Puts a module around the top one, which takes all further inputs as one, as the core does.
     fn with_sense(&self, mut subject: Subject) -> Subject {
         let (mut ports, mut links) =
-            (vec![ports::declaration(Role::Input, MOST_PINS, SENSE)], Vec::new());
+            (vec![ports::declaration(Role::Input, MOST_PINS, "sense")], Vec::new());
         for (role, PanelPort { name, width }) in ports::all() {
             ports.push(ports::declaration(role, width, name));
             links.push(format!(".{name}({name})"));
@@ -132,15 +135,15 @@ impl Design {
         for pins in self.device_pins().iter().filter(|it| it.group.direction == Direction::Input) {
             let port = self.device_port(&pins.group);
             let not = if pins.group.rests_high { "~" } else { "" };
-            links.push(format!(".{port}({not}{SENSE}[{} +: {}])", pins.offset, pins.group.width));
+            links.push(format!(".{port}({not}sense[{} +: {}])", pins.offset, pins.group.width));
         }
         let inner = std::mem::replace(&mut subject.top, "_sensing".to_owned());
         let (ports, links) = (ports.join(", "), links.join(", "));
         subject.verilog +=
             &format!("module _sensing({ports});\n{inner} _top({links});\nendmodule\n");
         for signal in subject.signals.iter_mut().filter(|it| it.verilog_path.contains('.')) {
-            signal.verilog_path = match signal.path == as_in_rust(SENSE) {
-                true => SENSE.to_owned(),
+            signal.verilog_path = match signal.path == SENSE {
+                true => "sense".to_owned(),
                 false => format!("_top.{}", signal.verilog_path),
             };
         }
@@ -168,8 +171,7 @@ impl Design {
             return Ok(netlist.clone());
         }
         let guest = self.guest.as_ref().map(|guest| guest.netlist());
-        let netlist = rust::netlist_around(&Hierarchy::of(&*self.instantiate()), &self.top, guest)?;
-        self.check_agreement()?;
+        let netlist = rust::netlist_around(&self.hierarchy(), &self.top, guest)?;
         Ok(self.netlist.get_or_init(|| netlist).clone())
     }
 }

@@ -2,6 +2,7 @@
 
 mod compiled;
 mod external;
+mod harness;
 pub mod icarus;
 mod replay;
 mod simulator;
@@ -11,6 +12,7 @@ pub mod values;
 
 pub use compiled::{Compiled, Standalone};
 pub use external::{External, Subject};
+pub use harness::{Harness, Step};
 pub use simulator::{Mark, Saved, Simulator, Wiring};
 pub use stepped::Stepped;
 pub use stepper::Stepper;

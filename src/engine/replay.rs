@@ -1,190 +1,105 @@
 //! Records a block's ports, and holds its Verilog and its netlist to the record.
 
-use std::time::Duration;
+use std::collections::BTreeMap;
 
-use rust_hdl::prelude::{AtomKind, Block};
+use rust_hdl::prelude::{Atom, AtomKind, Block};
 
-use super::values::{bits_of, visit_signals, words_of, write_bits};
-use super::{Compiled, Simulator, Wiring, icarus};
-use crate::netlist::rust::{self, hierarchy::Hierarchy};
-use crate::netlist::{Netlist, Role, Shape, Type};
-use crate::tools::Scratch;
-use crate::{Difference, Error, Result, verilog};
-
-struct Port {
-    signal: usize,
-    /// In the Verilog, relative to the block: `name`, or `child.name`.
-    name: String,
-    kind: Type,
-    is_input: bool,
-}
-
-impl Port {
-    fn is_clock(&self) -> bool {
-        self.is_input && self.kind.shape == Shape::Clock
-    }
-}
+use super::harness::{Harness, Step, write_line};
+use super::values::{visit_signals, words_of, write_bits};
+use crate::Result;
+use crate::netlist::rust::hierarchy::{Hierarchy, literal};
+use crate::netlist::{Netlist, Signal, Type, rust};
 
 pub struct Recording {
-    /// The Verilog, and the netlist if it is whole. They are made before the first step, since a
-    /// memory starts with whatever it holds at the time.
-    design: Result<(String, Option<Netlist>), String>,
-    ports: Vec<Port>,
-    /// A line for each observation: whether it follows a step, then the inputs in binary.
-    stimulus: String,
-    /// A line for each observation: the outputs in binary.
+    /// This and the netlist are made before the first step, since a memory starts with whatever
+    /// it holds at the time.
+    harness: Harness,
+    netlist: Result<Netlist>,
+    /// The type of each signal that is recorded, by its index in the hierarchy.
+    recorded: BTreeMap<usize, Type>,
+    /// The indices of the block's own inputs, and of the outputs.
+    ports: [Vec<usize>; 2],
+    steps: Vec<Step>,
+    /// A line for each step: the outputs in binary.
     expected: String,
 }
 
 impl Recording {
-    /// It keeps the ports of `block`, and the outputs of the named children.
-    pub fn new<B: Block + ?Sized>(block: &B, children: &[&str]) -> Self {
-        let hierarchy = Hierarchy::of(block);
-        let chosen = hierarchy.scopes.iter().filter(|scope| children.contains(&&*scope.path));
-        let of_children: Vec<usize> = chosen.flat_map(|scope| scope.signals.clone()).collect();
-        let ports = hierarchy.signals.iter().enumerate().filter(|&(index, signal)| {
-            let is_output = hierarchy.declared[index].kind == AtomKind::OutputParameter;
-            matches!(signal.role, Role::Input | Role::Output)
-                || (is_output && of_children.contains(&index))
+    /// It keeps the ports of a block, and the outputs of the named children.
+    /// Steps drive the signal at the address `clock`.
+    pub fn new(hierarchy: &Hierarchy, clock: Option<usize>, children: &[&str]) -> Self {
+        let clock = hierarchy.declared.iter().position(|signal| Some(signal.address) == clock);
+        let harness = Harness::new(hierarchy, clock, children);
+        let ports = [&harness.inputs, &harness.outputs].map(|ports| {
+            Vec::from_iter(
+                ports.iter().filter_map(|port| Signal::find(&hierarchy.signals, &port.path)),
+            )
         });
-        let ports = ports.map(|(index, signal)| Port {
-            signal: index,
-            name: signal.verilog_path.clone(),
-            kind: signal.kind.clone(),
-            is_input: signal.role == Role::Input,
-        });
-        let design = verilog::connected_modules(block, "dut");
-        let design = design.map(|verilog| (verilog, rust::netlist(&hierarchy, "dut").ok()));
-        let (stimulus, expected) = Default::default();
-        Self {
-            design: design.map_err(|error| error.to_string()),
-            ports: ports.collect(),
-            stimulus,
-            expected,
-        }
+        let recorded =
+            ports.concat().into_iter().map(|it| (it, hierarchy.signals[it].kind.clone())).collect();
+        let (netlist, steps, expected) =
+            (rust::netlist(hierarchy, "dut"), Vec::new(), String::new());
+        Self { harness, netlist, recorded, ports, steps, expected }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.stimulus.is_empty()
+        self.steps.is_empty()
     }
 
-    pub fn observe<B: Block + ?Sized>(&mut self, block: &B, stepped: bool) {
-        self.stimulus.push(if stepped { '1' } else { '0' });
-        let mut ports = self.ports.iter().filter(|port| !port.is_clock()).peekable();
+    /// Notes the ports in `cycle`, which has just begun if the block has `stepped`.
+    pub fn observe<B: Block + ?Sized>(&mut self, block: &B, cycle: u64, stepped: bool) {
+        let (mut values, mut outside) = (BTreeMap::new(), Vec::new());
         visit_signals(block, |signal, atom| {
-            if let Some(port) = ports.next_if(|port| port.signal == signal) {
-                let line = if port.is_input { &mut self.stimulus } else { &mut self.expected };
-                line.push(' ');
-                write_bits(line, &port.kind, &atom.vcd());
-            }
+            let Some(kind) = self.recorded.get(&signal) else { return };
+            let mut bits = String::new();
+            write_bits(&mut bits, kind, &atom.vcd());
+            let words = match atom.kind() {
+                AtomKind::InOutParameter => two_way(atom, kind, bits.contains('z'), &mut outside),
+                _ => words_of(&bits).collect(),
+            };
+            values.insert(signal, words);
         });
-        self.stimulus.push('\n');
-        self.expected.push('\n');
+        let [inputs, outputs] = self
+            .ports
+            .each_ref()
+            .map(|ports| Vec::from_iter(ports.iter().flat_map(|it| values[it].clone())));
+        let inputs = [inputs, outside].concat();
+        let mut step = Step { inputs, cycles: stepped.into(), start: cycle - u64::from(stepped) };
+        // The outside of a tri-state port answers the edge, and must not be seen by it.
+        if let Some(last) = self.steps.last().filter(|last| stepped && last.inputs != step.inputs) {
+            self.steps.push(Step { inputs: last.inputs.clone(), ..step });
+            self.expected.push('\n');
+            (step.cycles, step.start) = (0, cycle);
+        }
+        self.steps.push(step);
+        write_line(&mut self.expected, &self.harness.outputs, &outputs);
     }
 
     pub fn replay(&self) -> Result<()> {
-        let (verilog, netlist) = self.design.as_ref().map_err(|why| Error::Design(why.clone()))?;
-        self.compare(&self.on_icarus(verilog)?)?;
-        netlist.iter().try_for_each(|netlist| self.compare(&self.on_compiled(netlist)?))
-    }
-
-    fn outputs(&self) -> impl Iterator<Item = &Port> {
-        self.ports.iter().filter(|port| !port.is_input)
-    }
-
-    fn compare(&self, printed: &str) -> Result<()> {
-        let (mut cycle, mut actual) = (0, printed.lines());
-        for (stimulus, expected) in self.stimulus.lines().zip(self.expected.lines()) {
-            cycle += u64::from(stimulus.starts_with('1'));
-            let mut values = actual.next().unwrap_or_default().split_whitespace();
-            for (port, rust) in self.outputs().zip(expected.split_whitespace()) {
-                let verilog = values.next().unwrap_or("missing");
-                if verilog != rust {
-                    let (signal, rust, verilog) = (port.name.clone(), rust.into(), verilog.into());
-                    return Err(Difference { cycle, signal, rust, verilog }.into());
-                }
+        let compare = |printed: String| self.harness.compare(&self.steps, &self.expected, &printed);
+        compare(self.harness.on_icarus(&self.steps)?)?;
+        match &self.netlist {
+            Ok(netlist) => compare(self.harness.on_compiled(netlist, &self.steps)?),
+            Err(reason) => {
+                eprintln!(
+                    "note: this was replayed on Icarus alone, as there is no netlist: {reason}"
+                );
+                Ok(())
             }
         }
-        Ok(())
     }
+}
 
-    /// The outputs after each line of the stimulus.
-    fn on_compiled(&self, netlist: &Netlist) -> Result<String> {
-        let each = |keep: fn(&Port) -> bool| {
-            self.ports.iter().filter(|it| keep(it)).map(|it| it.signal).collect()
-        };
-        let wiring = Wiring {
-            clocks: each(Port::is_clock),
-            inputs: each(|port| port.is_input && !port.is_clock()),
-            watched: each(|port| !port.is_input),
-            followed: None,
-        };
-        let (mut engine, mut printed) = (Compiled::new(netlist.clone(), &wiring)?, String::new());
-        engine.compile()?;
-        for line in self.stimulus.lines() {
-            engine.drive(&Vec::from_iter(line.split_whitespace().skip(1).flat_map(words_of)))?;
-            if line.starts_with('1') {
-                engine.run(1)?;
-            }
-            let mut words = engine.watched();
-            for port in self.outputs() {
-                printed.extend([&bits_of(words, 0, port.kind.width), " "]);
-                words = &words[port.kind.words()..];
-            }
-            printed.push('\n');
-        }
-        Ok(printed)
-    }
-
-    /// The outputs after each line of the stimulus.
-    fn on_icarus(&self, verilog: &str) -> Result<String> {
-        let scratch = Scratch::new()?;
-        scratch.write("design.v", verilog)?;
-        scratch.write("harness.v", &self.harness())?;
-        scratch.write("stimulus.txt", &self.stimulus)?;
-        // Far more than Icarus needs, unless the block loops without ever settling.
-        let limit = Duration::from_secs(60 + self.stimulus.lines().count() as u64 / 100);
-        let ran = icarus::compile(&scratch, &["harness.v", "design.v"])?.time_limit(limit).run()?;
-        ran.confirm_file(&scratch.path().join("outputs.txt"))?;
-        scratch.read("outputs.txt")
-    }
-
-    fn harness(&self) -> String {
-        let each = |keep: fn(&Port) -> bool, text: &dyn Fn(&Port) -> String| -> String {
-            self.ports.iter().filter(|port| keep(port)).map(text).collect()
-        };
-        let is_data = |port: &Port| port.is_input && !port.is_clock();
-        let declarations =
-            each(is_data, &|port| format!("reg [{}:0] in_{};\n", port.kind.width - 1, port.name));
-        let links = each(|port| port.is_input, &|port| match port.is_clock() {
-            true => format!(", .{}(clock)", port.name),
-            false => format!(", .{0}(in_{0})", port.name),
-        });
-        let read_format = each(is_data, &|_| " %b".to_owned());
-        let read = each(is_data, &|port| format!(", in_{}", port.name));
-        let show_format = each(|port| !port.is_input, &|_| " %b".to_owned());
-        let show = each(|port| !port.is_input, &|port| format!(", dut.{}", port.name));
-        format!(
-            r#"module harness;
-reg clock = 0;
-reg stepped;
-integer file, outputs;
-{declarations}dut dut({links});
-initial begin
-    file = $fopen("stimulus.txt", "r");
-    outputs = $fopen("outputs.txt", "w");
-    #1 while ($fscanf(file, " %b{read_format}", stepped{read}) > 0) begin
-        #1 clock = stepped;
-        #1 clock = 0;
-        #1 $fdisplay(outputs, "{show_format}"{show});
-    end
-    $fclose(outputs);
-end
-endmodule
-"#,
-            links = links.trim_start_matches(", "),
-        )
-    }
+/// The words of a tri-state port. Adds to `outside` the harness's three inputs for it.
+///
+/// In Rust a port that `floats` keeps a value, so a resistor holds the pin at that. While the block
+/// drives, the resistor pulls the other way, which shows a driver that is missing.
+fn two_way(port: &dyn Atom, kind: &Type, floats: bool, outside: &mut Vec<u64>) -> Vec<u64> {
+    let (value, width) = (literal(&port.verilog()).0, kind.width as usize);
+    let words = Vec::from_iter(words_of(&format!("{value:0width$b}")));
+    outside.extend(vec![0; words.len() + 1]);
+    outside.extend(words.iter().map(|word| if floats { *word } else { !word }));
+    words
 }
 
 #[cfg(test)]
@@ -193,7 +108,7 @@ mod tests {
 
     use crate::engine::Stepper;
 
-    /// At 255 its Verilog disagrees, because rust-hdl leaves the guard out.
+    /// At 255 its Verilog disagrees, because rust-hdl's `hdl_gen` leaves the guard out.
     #[derive(LogicBlock, Default)]
     struct Careless {
         value: Signal<In, Bits<8>>,
@@ -228,6 +143,7 @@ mod tests {
     }
 
     fn difference(children: &'static [&'static str], value: u8) -> Option<String> {
+        crate::verilog::vouch_for::<Parent>();
         let mut parent = Stepper::combinational(Parent::default()).recording_with(children);
         parent.value.next = value.to_bits();
         parent.step();

@@ -1,10 +1,13 @@
 //! Clocks a block directly, without rust-hdl's threads.
 
+use std::any::type_name;
 use std::ops::{Deref, DerefMut};
 
-use rust_hdl::prelude::{Block, Clock, In, Signal};
+use rust_hdl::prelude::{AtomKind, Block, Clock, In, Signal};
 
 use super::replay::Recording;
+use super::values::visit_signals;
+use crate::netlist::rust::hierarchy::{Hierarchy, address_of};
 use crate::{Error, Result};
 
 /// Far more than the deepest hierarchy needs.
@@ -14,7 +17,7 @@ type ClockPort<B> = fn(&mut B) -> &mut Signal<In, Clock>;
 
 /// A block under test. It dereferences to the block: set `input.next`, step, read `output.val()`.
 ///
-/// It is for blocks that act on the rising edge of one clock.
+/// It runs the Rust of each `update`, and drives one clock. Any other is an input like the rest.
 ///
 /// # Panics
 ///
@@ -32,7 +35,13 @@ type ClockPort<B> = fn(&mut B) -> &mut Signal<In, Clock>;
 /// ```
 pub struct Stepper<B: Block + ?Sized> {
     block: Box<B>,
+    /// That of the block itself, also if `B` is a `dyn`.
+    type_name: &'static str,
     clock: Option<ClockPort<B>>,
+    /// Some clock inside is high while that one is low, so flip-flops act on both edges.
+    has_falling_edge: bool,
+    /// The passes with no change that show it to have settled.
+    quiet_passes: usize,
     /// An input may have changed since the block last settled.
     touched: bool,
     cycle: u64,
@@ -42,20 +51,39 @@ pub struct Stepper<B: Block + ?Sized> {
 impl<B: Block> Stepper<B> {
     /// A stepper for a block whose clock input `clock` picks out.
     pub fn clocked(block: B, clock: fn(&mut B) -> &mut Signal<In, Clock>) -> Self {
-        Self::boxed(Box::new(block), Some(clock))
+        Self::boxed(Box::new(block), type_name::<B>(), Some(clock))
     }
 
     /// A stepper for a block without a clock.
     pub fn combinational(block: B) -> Self {
-        Self::boxed(Box::new(block), None)
+        Self::boxed(Box::new(block), type_name::<B>(), None)
     }
 }
 
 impl<B: Block + ?Sized> Stepper<B> {
-    pub(crate) fn boxed(mut block: Box<B>, clock: Option<ClockPort<B>>) -> Self {
+    pub(crate) fn boxed(
+        mut block: Box<B>,
+        type_name: &'static str,
+        clock: Option<ClockPort<B>>,
+    ) -> Self {
         block.connect_all();
-        let mut stepper = Self { block, clock, touched: true, cycle: 0, recording: None };
+        let mut stepper = Self {
+            block,
+            type_name,
+            clock,
+            has_falling_edge: false,
+            quiet_passes: 1,
+            touched: true,
+            cycle: 0,
+            recording: None,
+        };
         stepper.propagate();
+        visit_signals(&*stepper.block, |_, signal| {
+            stepper.has_falling_edge |=
+                signal.descriptor().name == "clock" && signal.vcd() == true.into();
+            // Whether a tri-state signal is driven moves one level in each pass, and is no change.
+            stepper.quiet_passes += usize::from(signal.kind() == AtomKind::InOutParameter);
+        });
         stepper
     }
 
@@ -66,7 +94,10 @@ impl<B: Block + ?Sized> Stepper<B> {
 
     /// Keeps the outputs of the named children too.
     pub(crate) fn recording_with(mut self, children: &[&str]) -> Self {
-        self.recording = (self.cycle == 0).then(|| Recording::new(&*self.block, children));
+        let clock = self.clock.map(|clock| address_of(clock(&mut self.block)));
+        self.recording = (self.cycle == 0).then(|| {
+            Recording::new(&Hierarchy::named(&*self.block, self.type_name), clock, children)
+        });
         self
     }
 
@@ -76,7 +107,7 @@ impl<B: Block + ?Sized> Stepper<B> {
         self.observe(false);
     }
 
-    /// Applies the inputs, and then one rising edge.
+    /// Applies the inputs, and then a rising and a falling edge.
     pub fn step(&mut self) {
         if self.touched {
             self.settle();
@@ -85,7 +116,11 @@ impl<B: Block + ?Sized> Stepper<B> {
             // The clock sinks one level of the hierarchy in each pass. A pulse one pass
             // long reaches every flip-flop, and saves settling again for the falling edge.
             clock(&mut self.block).next = true.into();
-            self.block.update_all();
+            if self.has_falling_edge {
+                self.propagate();
+            } else {
+                self.block.update_all();
+            }
             clock(&mut self.block).next = false.into();
             self.propagate();
         }
@@ -112,9 +147,11 @@ impl<B: Block + ?Sized> Stepper<B> {
     }
 
     fn propagate(&mut self) {
-        for _ in 0..MAX_PASSES {
+        let mut quiet = 0;
+        for _ in 0..MAX_PASSES + self.quiet_passes {
             self.block.update_all();
-            if !self.block.has_changed() {
+            quiet = if self.block.has_changed() { 0 } else { quiet + 1 };
+            if quiet == self.quiet_passes {
                 return;
             }
         }
@@ -124,7 +161,7 @@ impl<B: Block + ?Sized> Stepper<B> {
     fn observe(&mut self, stepped: bool) {
         self.touched = false;
         if let Some(recording) = &mut self.recording {
-            recording.observe(&*self.block, stepped);
+            recording.observe(&*self.block, self.cycle, stepped);
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Icarus and the stepper as simulators, on designs small enough to follow by hand.
 
-use rust_hdl::prelude::*;
+use gatecade::prelude::*;
 
 use super::{Engine, External, Mark, Simulator, Stepped, Stepper, Subject, Wiring};
 use crate::netlist::Role;

@@ -1,12 +1,7 @@
 //! The rust-hdl components. Nothing here touches a file, a process or the terminal.
 //!
 //! Every component has one clock, acts on its rising edge and powers up in a
-//! defined state. Each is plain rust-hdl, so it can be copied as it stands;
-//! `docs/components.md` has the little that there is to know about its Verilog.
-
-// Clippy's remedies are match guards, `let`, `if` as a value and iterators,
-// which rust-hdl either drops silently or cannot translate.
-#![allow(clippy::collapsible_match, clippy::needless_range_loop)]
+//! defined state. Each uses only [`gatecade::prelude`], so it can be copied as it stands.
 
 pub(crate) mod cpu;
 pub(crate) mod devices;

@@ -1,6 +1,6 @@
 //! The loader's testbench, which is replayed on its Verilog.
 
-use rust_hdl::prelude::*;
+use gatecade::prelude::*;
 
 use crate::engine::Stepper;
 use crate::hardware::Frequency;

@@ -1,5 +1,5 @@
-//! The testbench kit: a stepper for any block, a virtual panel for any design,
-//! and a replay of either on the emitted Verilog.
+//! The testbench kit: a testbench and a stepper for any block, a virtual panel for any design,
+//! and a replay of each on the emitted Verilog.
 
 mod action;
 mod contacts;
@@ -13,6 +13,7 @@ mod panel;
 mod run;
 mod script;
 mod terminal;
+mod testbench;
 mod traces;
 mod waveform;
 pub(crate) mod wires;
@@ -28,6 +29,8 @@ pub(crate) use run::DEFAULT_MAX_CYCLES;
 pub use run::{Outcome, Run};
 pub use script::Script;
 pub(crate) use script::values;
+pub use testbench::{Snapshot, Testbench};
 
 pub use crate::diagram::Diagram;
 pub use crate::engine::{Engine, Stepper};
+pub use crate::netlist::rust::recorder::FromBits;

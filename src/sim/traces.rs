@@ -37,9 +37,15 @@ pub fn choose(
     signals: &[Signal],
     patterns: &[&str],
 ) -> Result<(Vec<usize>, Vec<Trace>)> {
-    let mut rows =
-        Rows { signals, read: Vec::new(), places: HashMap::new(), words: 0, traces: Vec::new() };
+    let mut rows = Rows::new(signals);
     let port = |name: &str| design.port_among(signals, name);
+    rows.traces.push(Trace {
+        path: CLOCK.name.to_owned(),
+        words: 0..0,
+        offset: 0,
+        kind: Type::bits(1),
+        look: Look::Clock,
+    });
     for pin in CONTACTS.into_iter().chain(LAMPS) {
         port(pin.name).into_iter().for_each(|signal| rows.add(pin.name, signal, Look::Bits));
     }
@@ -59,16 +65,22 @@ pub fn choose(
         _ => signals[signal].kind.shape == Shape::Clock,
     };
     for signal in matching(signals, patterns)? {
-        let Signal { path, kind, .. } = &signals[signal];
-        match is_clock(signal) {
-            true => rows.add(&format!("core.{path}"), signal, Look::Clock),
-            false => rows.add_fields(format!("core.{path}"), signal, 0, kind),
-        }
+        rows.add_whole(format!("core.{}", signals[signal].path), signal, is_clock(signal));
     }
     Ok((rows.read, rows.traces))
 }
 
-/// A pattern is a signal's or a block's name, after as much of its path as is wanted. `*` is any text.
+/// The same for all the signals of a block. Those for which `is_clock` holds are its clock.
+pub fn all(signals: &[Signal], is_clock: impl Fn(usize) -> bool) -> (Vec<usize>, Vec<Trace>) {
+    let mut rows = Rows::new(signals);
+    for (index, signal) in signals.iter().enumerate().filter(|it| it.1.role != Role::Constant) {
+        rows.add_whole(signal.path.clone(), index, is_clock(index));
+    }
+    (rows.read, rows.traces)
+}
+
+/// A pattern is a signal's or a block's name, after as much of its path as is wanted. `*` is any
+/// text.
 fn matching(signals: &[Signal], patterns: &[&str]) -> Result<Vec<usize>> {
     let named = || (0..signals.len()).filter(|&it| signals[it].role != Role::Constant);
     let mut found = Vec::new();
@@ -108,7 +120,18 @@ struct Rows<'a> {
     traces: Vec<Trace>,
 }
 
-impl Rows<'_> {
+impl<'a> Rows<'a> {
+    fn new(signals: &'a [Signal]) -> Self {
+        Self { signals, read: Vec::new(), places: HashMap::new(), words: 0, traces: Vec::new() }
+    }
+
+    fn add_whole(&mut self, path: String, signal: usize, is_clock: bool) {
+        match is_clock {
+            true => self.add(&path, signal, Look::Clock),
+            false => self.add_fields(path, signal, 0, &self.signals[signal].kind),
+        }
+    }
+
     fn add(&mut self, path: &str, signal: usize, look: Look) {
         self.push(path.to_owned(), signal, 0, &self.signals[signal].kind, look);
     }

@@ -13,9 +13,10 @@ use crate::{Design, Error, Result};
 
 pub struct Waveform {
     path: PathBuf,
-    design: Design,
+    /// A bare block has none.
+    design: Option<Design>,
     writer: Writer<BufWriter<Output>>,
-    clock: IdCode,
+    clock: Option<IdCode>,
     signals: Vec<usize>,
     /// Each trace that has a value of its own, with its code and the text last written for it.
     traces: Vec<(Trace, IdCode, String)>,
@@ -31,14 +32,29 @@ impl Waveform {
         simulator: &mut dyn Simulator,
         patterns: &[&str],
     ) -> Result<Self> {
-        let (signals, traces) = traces::choose(design, simulator.signals(), patterns)?;
+        let rows = traces::choose(design, simulator.signals(), patterns)?;
+        simulator.expose(&rows.0)?;
+        Self::new(path, design.top(), Some(design.clone()), rows)
+    }
+
+    /// It holds these rows of the block `top`, and its times are in picoseconds.
+    pub fn of_block(path: &Path, top: &str, rows: (Vec<usize>, Vec<Trace>)) -> Result<Self> {
+        Self::new(path, top, None, rows)
+    }
+
+    fn new(
+        path: &Path,
+        top: &str,
+        design: Option<Design>,
+        (signals, traces): (Vec<usize>, Vec<Trace>),
+    ) -> Result<Self> {
         let mut writer = Writer::new(BufWriter::new(files::create(path, &Kind::WAVEFORM)?));
+        let unit = if design.is_some() { TimescaleUnit::NS } else { TimescaleUnit::PS };
         let (clock, traces) =
-            declare(&mut writer, design.top(), traces).map_err(Error::file("write", path))?;
-        simulator.expose(&signals)?;
+            declare(&mut writer, top, unit, traces).map_err(Error::file("write", path))?;
         Ok(Self {
             path: path.to_owned(),
-            design: design.clone(),
+            design,
             writer,
             clock,
             signals,
@@ -50,8 +66,15 @@ impl Waveform {
     /// Writes the half of `cycle` in which the clock is low and the inputs change, or the one
     /// that starts with its rising edge.
     pub fn half(&mut self, cycle: u64, is_high: bool, simulator: &dyn Simulator) -> Result<()> {
-        let values = simulator.read(&self.signals);
-        self.write(2 * cycle + u64::from(is_high), values).map_err(|cause| self.failed(cause))
+        let hertz = self.design.as_ref().map_or(1, |design| design.clock().hertz());
+        let nanoseconds =
+            u128::from(2 * cycle + u64::from(is_high)) * 500_000_000 / u128::from(hertz);
+        self.sample(nanoseconds as u64, is_high, simulator)
+    }
+
+    /// Writes what has changed by `time`, at which the clock `is_high` or not.
+    pub fn sample(&mut self, time: u64, is_high: bool, simulator: &dyn Simulator) -> Result<()> {
+        self.write(time, is_high, simulator.read(&self.signals)).map_err(|cause| self.failed(cause))
     }
 
     pub fn flush(&mut self) -> Result<()> {
@@ -62,11 +85,9 @@ impl Waveform {
         Error::file("write", &self.path)(cause)
     }
 
-    fn write(&mut self, half_cycles: u64, values: Vec<u64>) -> io::Result<()> {
-        let nanoseconds =
-            u128::from(half_cycles) * 500_000_000 / u128::from(self.design.clock().hertz());
-        self.writer.timestamp(nanoseconds as u64)?;
-        self.writer.change_scalar(self.clock, half_cycles % 2 == 1)?;
+    fn write(&mut self, time: u64, is_high: bool, values: Vec<u64>) -> io::Result<()> {
+        self.writer.timestamp(time)?;
+        self.clock.iter().try_for_each(|&clock| self.writer.change_scalar(clock, is_high))?;
         for (trace, code, last) in &mut self.traces {
             let words = &values[trace.words.clone()];
             if self.values.get(trace.words.clone()) == Some(words) {
@@ -74,7 +95,7 @@ impl Waveform {
             }
             let bits = bits_of(words, trace.offset, trace.kind.width);
             let number = || u64::from_str_radix(&bits, 2).unwrap_or_default();
-            let text = match (trace.look, self.design.image()) {
+            let text = match (trace.look, self.design.as_ref().and_then(Design::image)) {
                 (Look::Word, Some(image)) => image.word_at(number() as u16).to_owned(),
                 (Look::Name, _) => {
                     trace.kind.name_of(number()).map_or_else(|| number().to_string(), str::to_owned)
@@ -99,17 +120,18 @@ impl Waveform {
     }
 }
 
-type Declared = (IdCode, Vec<(Trace, IdCode, String)>);
+type Declared = (Option<IdCode>, Vec<(Trace, IdCode, String)>);
 
 fn declare(
     writer: &mut Writer<BufWriter<Output>>,
     top: &str,
+    unit: TimescaleUnit,
     traces: Vec<Trace>,
 ) -> io::Result<Declared> {
     writer.version(concat!("Gatecade ", env!("CARGO_PKG_VERSION")))?;
-    writer.timescale(1, TimescaleUnit::NS)?;
+    writer.timescale(1, unit)?;
     writer.add_module(top)?;
-    let clock = writer.add_wire(1, "clock")?;
+    let mut clock = None;
     let (mut open, mut declared): (Vec<String>, _) = (Vec::new(), Vec::new());
     for trace in traces {
         let mut scopes: Vec<String> =
@@ -125,7 +147,10 @@ fn declare(
             name.ends_with(']').then_some(ReferenceIndex::Range(width.cast_signed() - 1, 0));
         let code = match trace.look {
             Look::Clock => {
-                writer.var_def(VarType::Wire, 1, clock, &name, None)?;
+                match clock {
+                    Some(clock) => writer.var_def(VarType::Wire, 1, clock, &name, None)?,
+                    None => clock = Some(writer.add_wire(1, &name)?),
+                }
                 continue;
             }
             Look::Bits => writer.add_var(VarType::Wire, width, &name, range)?,

@@ -1,15 +1,23 @@
-//! Emits rust-hdl blocks as Verilog-2001 that means what their Rust says.
+//! Writes blocks as Verilog-2001 that means what their Rust says, and that people can read.
 //!
 //! The bytes are the same on every run. A block that cannot be made right is refused.
 
-mod checks;
-mod correct;
 mod expression;
-mod stand_in;
+pub(crate) mod layout;
+mod logic;
+mod module;
+mod names;
+pub(crate) mod nets;
+mod statement;
+mod text;
+mod widgets;
+mod wires;
+
+use std::collections::BTreeMap;
 
 use rust_hdl::prelude::Block;
 
-pub(crate) use self::checks::{check, is_reserved};
+pub(crate) use self::names::{is_reserved, plain};
 use crate::hardware::{
     Comparator, Cpu, DieCounter, Lsx, MealyController, MooreController, Rng, TurnCounter,
 };
@@ -31,7 +39,7 @@ pub(crate) const COMPONENTS: [(&str, &str); 8] = [
 /// One of Gatecade's components alone, by its name in `gatecade list`.
 ///
 /// ```
-/// assert!(gatecade::verilog::component("die-counter")?.contains("module die_counter("));
+/// assert!(gatecade::verilog::component("die-counter")?.contains("module die_counter ("));
 /// # Ok::<(), gatecade::Error>(())
 /// ```
 pub fn component(name: &str) -> Result<String> {
@@ -50,31 +58,72 @@ pub fn component(name: &str) -> Result<String> {
 
 /// Any block as a self-contained file. Its module is `top`, made a legal name.
 pub fn emit(block: impl Block, top: &str) -> Result<String> {
+    emit_borrowed(&block, top)
+}
+
+pub(crate) fn emit_borrowed<B: Block + ?Sized>(block: &B, top: &str) -> Result<String> {
     let top = identifier(top);
-    Ok(file(&top, &modules(block, &top)?))
+    let style = Style { is_top: true, ..Style::new(&top, &top) };
+    Ok(file(&top, &modules(&Hierarchy::of(block), style)?.text))
 }
 
-/// The module `name` and those inside it, whose names start with `name$`.
-pub(crate) fn modules(mut block: impl Block, name: &str) -> Result<String> {
-    block.connect_all();
-    connected_modules(&block, name)
+/// Takes the blocks of the type `B`, and all inside them, though rust-hdl's own `hdl_gen` made
+/// them.
+///
+/// This is for a crate that you cannot edit, and it lasts until the program ends. That macro drops
+/// a `match` guard, the last turn of `..=`, the width of `usize` arithmetic and of some casts, a
+/// `cfg`, and the body of any function or operator of the crate's own. So read the block's `update`
+/// for those, and [`replay`](crate::sim::Stepper::replay) a testbench of it.
+pub fn vouch_for<B: Block>() {
+    rust::origin::vouch_for::<B>();
 }
 
-pub(crate) fn connected_modules<B: Block + ?Sized>(block: &B, name: &str) -> Result<String> {
-    let (hierarchy, shown) = (Hierarchy::of(block), name.trim_end_matches("$core"));
-    check(block, shown)?;
-    let behaviours = rust::read(&hierarchy, shown)?.behaviours;
-    let blocks = hierarchy.scopes.iter().zip(&behaviours);
-    Ok(stand_in::emit(block, name, blocks.map(|(scope, does)| correct::correct(scope, does))))
+/// How to write a hierarchy.
+#[derive(Clone, Copy)]
+pub(crate) struct Style<'a> {
+    /// The name of the outermost module.
+    pub name: &'a str,
+    /// What the names of the others start with, and what messages call the whole.
+    pub prefix: &'a str,
+    /// Whether the outermost is the top module of its file, whose ports are a user's to rely on.
+    pub is_top: bool,
+    /// Whether every signal gets a net, for a simulator to show it.
+    pub has_probes: bool,
 }
 
-/// The text of the module `top`, fit for Verilator's lint even if a signal in it has that name too.
-pub(crate) fn top_module(top: &str, text: String) -> String {
-    let words = text.split(|c: char| !c.is_ascii_alphanumeric() && !"_$".contains(c));
-    match words.filter(|word| *word == top).count() {
-        ..=1 => text,
-        _ => format!("// verilator lint_off VARHIDDEN\n{text}// verilator lint_on VARHIDDEN\n"),
+impl<'a> Style<'a> {
+    pub fn new(name: &'a str, prefix: &'a str) -> Self {
+        Self { name, prefix, is_top: false, has_probes: false }
     }
+}
+
+pub(crate) struct Modules {
+    pub text: String,
+    /// The path from the outermost module of each signal that has a net, by the signal's index.
+    pub paths: BTreeMap<usize, String>,
+}
+
+pub(crate) fn modules(hierarchy: &Hierarchy, style: Style) -> Result<Modules> {
+    Ok(module::write(hierarchy, &rust::read(hierarchy, style.prefix)?.behaviours, style))
+}
+
+/// The text of the module `top`, fit for Verilator's lint whatever its ports are called.
+///
+/// A top module's names are its user's. So two warnings are turned off where they would come: of a
+/// signal that has the module's own name, and of a port that Verilator must rename for C++.
+pub(crate) fn top_module(top: &str, text: String) -> String {
+    fn words(code: &str) -> impl Iterator<Item = &str> {
+        code.split(|c: char| !c.is_ascii_alphanumeric() && !"_$".contains(c))
+    }
+    let code = || text.lines().map(|line| line.split("//").next().unwrap_or_default());
+    let ports = || code().take_while(|line| *line != ");").flat_map(words);
+    let warnings = [
+        ("VARHIDDEN", code().flat_map(words).filter(|word| *word == top).count() > 1),
+        ("SYMRSVDWORD", ports().any(names::is_reserved_in_cpp)),
+    ];
+    warnings.into_iter().filter(|warning| warning.1).fold(text, |text, (warning, _)| {
+        format!("// verilator lint_off {warning}\n{text}// verilator lint_on {warning}\n")
+    })
 }
 
 /// A whole file around `body`. `what` is one line of our own text.
@@ -83,6 +132,7 @@ pub(crate) fn file(what: &str, body: &str) -> String {
     // The default is restored because other files in the same project may rely on it.
     format!(
         "// {what}: generated by Gatecade {}.\n\
+         // verilator lint_off DECLFILENAME\n\
          `default_nettype none\n\n{}\n\n`default_nettype wire\n",
         env!("CARGO_PKG_VERSION"),
         body.join("\n"),

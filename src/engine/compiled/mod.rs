@@ -17,6 +17,9 @@ mod runner;
 mod standalone;
 mod wasm;
 
+use std::cell::RefCell;
+use std::collections::HashMap;
+
 use self::interpreter::{Cone, Unsettled, word};
 use self::leap::Leaper;
 use self::plan::Plan;
@@ -32,7 +35,10 @@ pub struct Compiled {
     leaper: Leaper,
     watching: Cone,
     watched: Vec<u64>,
-    everything: Cone,
+    /// What each list of signals that has been read depends on.
+    cones: RefCell<HashMap<Vec<usize>, Cone>>,
+    /// Room for the value of each net, to work those out.
+    scratch: RefCell<Vec<u64>>,
 }
 
 impl Compiled {
@@ -40,13 +46,14 @@ impl Compiled {
     pub fn new(netlist: Netlist, wiring: &Wiring) -> Result<Self> {
         let mut plan = Plan::new(netlist, wiring);
         let (leaper, stop) = Leaper::new(&mut plan);
-        let Netlist { graph, values, .. } = &plan.netlist;
+        let graph = &plan.netlist.graph;
         let mut compiled = Self {
             runner: Runner::new(&plan, stop),
             leaper,
             watching: Cone::of(graph, plan.watched.iter().map(|watched| watched.0)),
             watched: Vec::new(),
-            everything: Cone::of(graph, values.iter().flatten().copied()),
+            cones: RefCell::default(),
+            scratch: vec![0; graph.len()].into(),
             plan,
         };
         compiled.drive(&[]).map(|()| compiled)
@@ -160,12 +167,14 @@ impl Simulator for Compiled {
     }
 
     fn read(&self, signals: &[usize]) -> Vec<u64> {
-        let values = self.runner.peek(&self.everything, self.plan.netlist.graph.len());
-        signals
-            .iter()
-            .flat_map(|&it| &self.plan.netlist.values[it])
-            .map(|net| values[net.index()])
-            .collect()
+        let Netlist { graph, values: nets, .. } = &self.plan.netlist;
+        let nets = signals.iter().flat_map(|&it| &nets[it]);
+        let (mut cones, values) = (self.cones.borrow_mut(), &mut *self.scratch.borrow_mut());
+        if !cones.contains_key(signals) {
+            cones.insert(signals.to_vec(), Cone::of(graph, nets.clone().copied()));
+        }
+        self.runner.peek(&cones[signals], values);
+        nets.map(|net| values[net.index()]).collect()
     }
 
     fn cells(&self, path: &str) -> Option<Vec<u64>> {

@@ -104,10 +104,8 @@ impl Runner {
         self.interpreter.evaluate(cone, self.home.image())
     }
 
-    /// The same, for a caller that can spare the time to make room for `nets` values.
-    pub fn peek(&self, cone: &Cone, nets: usize) -> Vec<u64> {
-        let mut values = vec![0; nets];
-        cone.evaluate(self.image(), &self.interpreter.starts, &mut values);
-        values
+    /// The same into `values`, which has a place for each net.
+    pub fn peek(&self, cone: &Cone, values: &mut [u64]) {
+        cone.evaluate(self.image(), &self.interpreter.starts, values);
     }
 }

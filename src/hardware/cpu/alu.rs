@@ -1,6 +1,6 @@
-use rust_hdl::prelude::*;
+use gatecade::prelude::*;
 
-use super::instruction::Action;
+use super::instruction::{Action, mode};
 
 /// Works out T's next value.
 ///
@@ -21,65 +21,41 @@ pub struct Alu {
     pub result: Signal<Out, Bits<16>>,
     /// With B inverted: T is above the second input, or with a carry in, not below it.
     pub carry: Signal<Out, Bit>,
-    mode: Signal<Local, Bits<2>>,
-    /// The adder and the shifter each read the bits of `mode` in their own way, which keeps
-    /// the instruction two bits narrower than a line for each meaning would.
-    carry_in: Signal<Local, Bit>,
-    invert_sum: Signal<Local, Bit>,
-    compare_signed: Signal<Local, Bit>,
-    keep_sign: Signal<Local, Bit>,
-    b: Signal<Local, Bits<16>>,
-    sum: Signal<Local, Bits<17>>,
 }
 
 impl Logic for Alu {
     #[hdl_gen]
     fn update(&mut self) {
-        self.mode.next = self.action.val().mode;
-        self.carry_in.next = self.mode.val().get_bit(0);
-        self.invert_sum.next = self.mode.val().get_bit(1);
-        self.compare_signed.next = self.mode.val().get_bit(1);
-        self.keep_sign.next = self.mode.val().get_bit(0);
+        let (action, top) = (self.action.val(), self.top.val());
+        // The adder and the shifter each read the bits of `mode` in their own way, which keeps
+        // the instruction two bits narrower than a line for each meaning would.
+        let (carry_in, keep_sign) = (action.mode.get_bit(0), action.mode.get_bit(0));
+        let (invert_sum, compare_signed) = (action.mode.get_bit(1), action.mode.get_bit(1));
 
-        self.b.next = self.operand.val();
-        if self.action.val().use_second {
-            self.b.next = self.second.val();
-        }
-        if self.action.val().invert {
-            self.b.next = !self.b.val();
-        }
-
-        self.sum.next = bit_cast::<17, 16>(self.top.val())
-            + bit_cast::<17, 16>(self.b.val())
-            + self.carry_in.val();
+        let chosen = if action.use_second { self.second.val() } else { self.operand.val() };
+        let b = if action.invert { !chosen } else { chosen };
+        let sum = bit_cast::<17, 16>(top) + bit_cast::<17, 16>(b) + carry_in;
         // Signed and unsigned order differ exactly when the signs do. B is inverted here.
-        self.carry.next = self.sum.val().get_bit(16)
-            ^ (self.compare_signed.val()
-                && (self.top.val().get_bit(15) == self.b.val().get_bit(15)));
+        self.carry.next = sum.get_bit(16) ^ (compare_signed && top.get_bit(15) == b.get_bit(15));
 
-        // In the order of `mode::PASS`, `AND`, `OR` and `XOR`.
-        match self.mode.val().index() {
-            0 => self.result.next = self.b.val(),
-            1 => self.result.next = self.top.val() & self.b.val(),
-            2 => self.result.next = self.top.val() | self.b.val(),
-            _ => self.result.next = self.top.val() ^ self.b.val(),
-        }
+        let mut bitwise = match action.mode.to_u64() {
+            mode::PASS => b,
+            mode::AND => top & b,
+            mode::OR => top | b,
+            _ => top ^ b,
+        };
         // A shift and a fetch pass a B of zero, so they can be ORed in with no multiplexer.
-        if self.action.val().shift {
-            self.result.next = self.result.val() | (self.top.val() >> 1);
-            if self.keep_sign.val() && self.top.val().get_bit(15) {
-                self.result.next = self.result.val().replace_bit(15, true);
-            }
+        if action.shift {
+            bitwise = bitwise | (top >> 1).replace_bit(15, keep_sign && top.get_bit(15));
         }
-        if self.action.val().fetch {
-            self.result.next = self.result.val() | self.fetched.val();
+        if action.fetch {
+            bitwise = bitwise | self.fetched.val();
         }
-        if self.action.val().add {
-            self.result.next = bit_cast::<16, 17>(self.sum.val());
-            // The inverse of T + ~B is B - T, so one adder subtracts in both directions.
-            if self.invert_sum.val() {
-                self.result.next = !self.result.val();
-            }
-        }
+        // The inverse of T + ~B is B - T, so one adder subtracts in both directions.
+        self.result.next = match action.add {
+            true if invert_sum => !bit_cast(sum),
+            true => bit_cast(sum),
+            false => bitwise,
+        };
     }
 }

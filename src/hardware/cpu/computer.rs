@@ -1,4 +1,4 @@
-use rust_hdl::prelude::*;
+use gatecade::prelude::*;
 
 use super::cut::Devices;
 use super::depth::Depth;
@@ -30,8 +30,6 @@ pub struct Computer {
     inputs: Inputs,
     outputs: Outputs,
     panel: Panel,
-    read: Signal<Local, Bits<16>>,
-    gathered: Signal<Local, Bits<32>>,
 }
 
 impl Computer {
@@ -50,8 +48,6 @@ impl Computer {
             inputs: Inputs::new(fitted),
             outputs: Outputs::new(fitted),
             panel: Panel::new(clock),
-            read: Default::default(),
-            gathered: Default::default(),
         }
     }
 
@@ -91,39 +87,42 @@ impl Logic for Computer {
     #[hdl_gen]
     fn update(&mut self) {
         Pins::link(&mut self.pins, &mut self.panel.pins);
+        let (clock, reset) = (self.pins.clock.val(), self.panel.reset.val());
+        let (word, top, fault) = (self.rom.data.val(), self.cpu.top.val(), self.cpu.fault.val());
 
-        self.rom.clock.next = self.pins.clock.val();
+        self.rom.clock.next = clock;
         self.rom.address.next = self.cpu.address.val();
-        self.cpu.clock.next = self.pins.clock.val();
-        self.cpu.reset.next = self.panel.reset.val();
-        self.cpu.word.next = self.rom.data.val();
+        self.cpu.clock.next = clock;
+        self.cpu.reset.next = reset;
+        self.cpu.word.next = word;
 
-        self.read.next = self.inputs.value.val();
-        self.gathered.next = 0.into();
-        for i in 0..self.slots.len() {
-            self.slots[i].clock.next = self.pins.clock.val();
-            self.slots[i].reset.next = self.panel.reset.val();
-            self.slots[i].word.next = self.rom.data.val();
-            self.slots[i].top.next = self.cpu.top.val();
-            self.slots[i].fault.next = self.cpu.fault.val();
-            self.slots[i].sense.next = self.sense[0].val();
-            self.gathered.next = self.gathered.val() | self.slots[i].drive.val();
-            self.read.next = self.read.val() | self.slots[i].value.val();
+        // A device gives zero unless it is being read, and on the pins that are not its own.
+        let mut incoming = self.inputs.value.val();
+        let mut levels = bits::<32>(0);
+        for slot in &mut self.slots {
+            slot.clock.next = clock;
+            slot.reset.next = reset;
+            slot.word.next = word;
+            slot.top.next = top;
+            slot.fault.next = fault;
+            slot.sense.next = self.sense[0].val();
+            levels = levels | slot.drive.val();
+            incoming = incoming | slot.value.val();
         }
-        for i in 0..self.depth.len() {
-            self.depth[i].clock.next = self.pins.clock.val();
-            self.depth[i].reset.next = self.panel.reset.val();
-            self.depth[i].word.next = self.rom.data.val();
-            self.read.next = self.read.val() | self.depth[i].value.val();
+        for depth in &mut self.depth {
+            depth.clock.next = clock;
+            depth.reset.next = reset;
+            depth.word.next = word;
+            incoming = incoming | depth.value.val();
         }
-        self.cpu.incoming.next = self.read.val();
-        for i in 0..self.drive.len() {
-            self.drive[i].next = self.gathered.val();
+        self.cpu.incoming.next = incoming;
+        for pins in &mut self.drive {
+            pins.next = levels;
         }
 
-        self.inputs.clock.next = self.pins.clock.val();
-        self.inputs.port.next = self.rom.data.val().port;
-        self.inputs.top.next = self.cpu.top.val();
+        self.inputs.clock.next = clock;
+        self.inputs.port.next = word.port;
+        self.inputs.top.next = top;
         self.inputs.second.next = self.cpu.second.val();
         self.inputs.millisecond.next = self.panel.millisecond.val();
         self.inputs.buttons.next = self.panel.buttons.val();
@@ -131,19 +130,19 @@ impl Logic for Computer {
         self.inputs.bouncing_buttons.next = self.panel.bouncing_buttons.val();
         self.inputs.bouncing_switches.next = self.panel.bouncing_switches.val();
 
-        self.outputs.clock.next = self.pins.clock.val();
-        self.outputs.reset.next = self.panel.reset.val();
-        self.outputs.port.next = self.rom.data.val().port;
-        self.outputs.top.next = self.cpu.top.val();
+        self.outputs.clock.next = clock;
+        self.outputs.reset.next = reset;
+        self.outputs.port.next = word.port;
+        self.outputs.top.next = top;
         self.outputs.second.next = self.cpu.second.val();
-        self.outputs.fault.next = self.cpu.fault.val();
+        self.outputs.fault.next = fault;
 
         self.panel.leds.next = self.outputs.leds.val();
         self.panel.number.next = self.outputs.number.val();
         self.panel.shaped.next = self.outputs.shaped.val();
         self.panel.dark.next = self.outputs.dark.val();
-        for i in 0..4 {
-            self.panel.shapes[i].next = self.outputs.shapes[i].val();
+        for (shown, shape) in self.panel.shapes.iter_mut().zip(&self.outputs.shapes) {
+            shown.next = shape.val();
         }
     }
 }

@@ -1,4 +1,4 @@
-use rust_hdl::prelude::*;
+use gatecade::prelude::*;
 
 use super::Cut;
 use super::alu::Alu;
@@ -57,18 +57,9 @@ pub struct Cpu {
     data: DataStack,
     returns: ReturnStack,
     memory: Ram<10, 16>,
-    stopped: Signal<Local, Bit>,
-    condition: Signal<Local, Bit>,
-    decoded: Signal<Local, Action>,
-    tripped: Signal<Local, Bits<3>>,
-    idle: Constant<Action>,
     address_bits: Constant<Bits<11>>,
     guard_data: Constant<Bit>,
     guard_returns: Constant<Bit>,
-    data_underflow: Constant<Bits<3>>,
-    data_overflow: Constant<Bits<3>>,
-    return_underflow: Constant<Bits<3>>,
-    return_overflow: Constant<Bits<3>>,
 }
 
 impl Cpu {
@@ -93,18 +84,9 @@ impl Cpu {
             data: DataStack::new(cut.data_depth),
             returns: ReturnStack::new(cut.return_depth),
             memory: Default::default(),
-            stopped: Default::default(),
-            condition: Default::default(),
-            decoded: Default::default(),
-            tripped: Default::default(),
-            idle: Constant::new(Action::default()),
             address_bits: Constant::new((cut.rom_words - 1).to_bits()),
             guard_data: Constant::new(cut.data_depth.is_none()),
             guard_returns: Constant::new(cut.return_depth.is_none()),
-            data_underflow: Constant::new(fault::DATA_UNDERFLOW.to_bits()),
-            data_overflow: Constant::new(fault::DATA_OVERFLOW.to_bits()),
-            return_underflow: Constant::new(fault::RETURN_UNDERFLOW.to_bits()),
-            return_overflow: Constant::new(fault::RETURN_OVERFLOW.to_bits()),
         }
     }
 
@@ -129,112 +111,103 @@ impl Logic for Cpu {
         self.second.next = self.data.second.val();
         self.fault.next = self.cause.q.val();
         self.position.next = self.fetched_from.q.val();
-        self.stopped.next = self.reset.val() || self.cause.q.val().any();
 
-        // First stage: the next address.
-        self.condition.next = self.t.q.val().any();
-        if self.word.val().on_carry {
-            self.condition.next = self.carry.q.val();
-        }
-        self.address.next = self.word.val().target;
-        if self.word.val().r_pop && self.word.val().r_link {
-            self.address.next = bit_cast::<11, 16>(self.returns.top.val());
-        }
-        // A branch's two successors stand at an even address and the next. So taking it only
-        // sets the lowest bit, which saves an adder and a second address in the instruction.
-        if self.word.val().branch && self.condition.val() {
-            self.address.next = self.address.val() | 1;
-        }
-        // With the bits beyond a small ROM known to be zero, synthesis drops their logic.
-        self.address.next = self.address.val() & self.address_bits.val();
+        let stopped = self.reset.val() || self.cause.q.val().any();
+        self.first_stage(self.word.val(), stopped);
+        self.second_stage(self.action.q.val(), stopped);
 
-        // First stage: the operand, and the work handed to the second stage.
-        self.decoded.next = self.word.val().action;
-        self.action.d.next = self.decoded.val();
-        // A source that is not wanted is zero, so an OR does the work of a larger multiplexer.
-        self.operand.d.next = self.word.val().literal | self.incoming.val();
-        if self.word.val().r_read {
-            self.operand.d.next =
-                self.word.val().literal | self.incoming.val() | self.returns.top.val();
-        }
-        if self.word.val().gate && !self.condition.val() {
-            self.operand.d.next = 0.into();
-        }
-        if self.stopped.val() {
-            self.address.next = 0.into();
-            self.action.d.next = self.idle.val();
-        }
-
-        // First stage: the stack pointers.
-        self.data.reset.next = self.reset.val();
-        self.data.grow.next = self.word.val().push;
-        self.data.shrink.next = self.decoded.val().pop;
-        self.returns.reset.next = self.reset.val();
-        self.returns.push.next = self.word.val().r_push && !self.stopped.val();
-        self.returns.pop.next = self.word.val().r_pop;
-        self.returns.value.next = self.t.q.val();
-        // A call goes to an even address and returns to the next, as if the two were a branch.
-        if self.word.val().r_link {
-            self.returns.value.next = bit_cast::<16, 11>(self.word.val().target) | 1;
-        }
-
-        // First stage: the guards, which trip before the instruction reaches the second.
-        // A full stack's depth is all ones, which is cheaper to test than any other limit.
-        self.tripped.next = 0.into();
-        if self.guard_returns.val() {
-            if self.word.val().r_push && self.returns.depth.val().all() {
-                self.tripped.next = self.return_overflow.val();
-            }
-            if (self.word.val().r_pop || self.word.val().r_read) && !self.returns.depth.val().any()
-            {
-                self.tripped.next = self.return_underflow.val();
-            }
-        }
-        if self.guard_data.val() {
-            if self.word.val().push && self.data.depth.val().all() {
-                self.tripped.next = self.data_overflow.val();
-            }
-            if (self.word.val().needs_one && (self.data.depth.val() == 0))
-                || (self.word.val().needs_two && (self.data.depth.val() == 1))
-            {
-                self.tripped.next = self.data_underflow.val();
-            }
-        }
         // The first fault stays, and so does its address, for the display and the debugger.
+        let tripped = self.guards(self.word.val());
         if self.reset.val() {
             self.cause.d.next = 0.into();
         } else if !self.cause.q.val().any() {
-            self.cause.d.next = self.tripped.val();
+            self.cause.d.next = tripped;
         }
-        if self.reset.val() || !(self.cause.q.val() | self.tripped.val()).any() {
+        if self.reset.val() || !(self.cause.q.val() | tripped).any() {
             self.fetched_from.d.next = self.address.val();
         }
+    }
+}
 
-        // Second stage: T and N.
-        self.alu.action.next = self.action.q.val();
-        self.alu.top.next = self.t.q.val();
-        self.alu.second.next = self.data.second.val();
+impl Cpu {
+    /// Picks the next address, loads the operand and moves the stack pointers.
+    #[hdl_gen]
+    fn first_stage(&mut self, word: Instruction, stopped: bool) {
+        let (t, r) = (self.t.q.val(), self.returns.top.val());
+        let condition = if word.on_carry { self.carry.q.val() } else { t.any() };
+        let target = if word.r_pop && word.r_link { bit_cast(r) } else { word.target };
+        // A branch's two successors stand at an even address and the next. So taking it only
+        // sets the lowest bit, which saves an adder and a second address in the instruction.
+        let successor = if word.branch && condition { target | 1 } else { target };
+        // With the bits beyond a small ROM known to be zero, synthesis drops their logic.
+        self.address.next = if stopped { 0.into() } else { successor & self.address_bits.val() };
+
+        // A source that is not wanted is zero, so an OR does the work of a larger multiplexer.
+        let sources = word.literal | self.incoming.val();
+        self.operand.d.next = if word.gate && !condition {
+            0.into()
+        } else if word.r_read {
+            sources | r
+        } else {
+            sources
+        };
+        self.action.d.next = if stopped { Action::default() } else { word.action };
+
+        self.data.reset.next = self.reset.val();
+        self.data.grow.next = word.push;
+        self.data.shrink.next = word.action.pop;
+        self.returns.reset.next = self.reset.val();
+        self.returns.push.next = word.r_push && !stopped;
+        self.returns.pop.next = word.r_pop;
+        // A call goes to an even address and returns to the next, as if the two were a branch.
+        self.returns.value.next = if word.r_link { bit_cast::<16, 11>(word.target) | 1 } else { t };
+    }
+
+    /// The fault that `word` would cause, or zero. It trips before the second stage acts.
+    #[hdl_gen]
+    fn guards(&self, word: Instruction) -> Bits<3> {
+        let (cells, returns) = (self.data.depth.val(), self.returns.depth.val());
+        let (guards_data, guards_returns) = (self.guard_data.val(), self.guard_returns.val());
+        // A full stack's depth is all ones, which is cheaper to test than any other limit.
+        if guards_data && ((word.needs_one && cells == 0) || (word.needs_two && cells == 1)) {
+            fault::DATA_UNDERFLOW.to_bits()
+        } else if guards_data && word.push && cells.all() {
+            fault::DATA_OVERFLOW.to_bits()
+        } else if guards_returns && (word.r_pop || word.r_read) && !returns.any() {
+            fault::RETURN_UNDERFLOW.to_bits()
+        } else if guards_returns && word.r_push && returns.all() {
+            fault::RETURN_OVERFLOW.to_bits()
+        } else {
+            0.into()
+        }
+    }
+
+    /// Works T, N and memory.
+    #[hdl_gen]
+    fn second_stage(&mut self, action: Action, stopped: bool) {
+        let (t, n) = (self.t.q.val(), self.data.second.val());
+        self.alu.action.next = action;
+        self.alu.top.next = t;
+        self.alu.second.next = n;
         self.alu.operand.next = self.operand.q.val();
         self.alu.fetched.next = self.memory.read_data.val();
         self.carry.d.next = self.alu.carry.val();
-        if self.action.q.val().write {
+        if action.write {
             self.t.d.next = self.alu.result.val();
         }
-        self.data.top.next = self.t.q.val();
-        self.data.save.next = self.action.q.val().save && !self.stopped.val();
-        self.data.refill.next = self.action.q.val().pop;
+        self.data.top.next = t;
+        self.data.save.next = action.save && !stopped;
+        self.data.refill.next = action.pop;
 
-        // Second stage: memory. It is read in every cycle, wanted or not. Block RAM leaves the
-        // read of a cell that is being written undefined, and synthesis would add a bypass for
-        // it. So a store turns that idle read to the neighbouring cell, which costs one gate.
+        // Memory is read in every cycle, wanted or not. Block RAM leaves the read of a cell that
+        // is being written undefined, and synthesis would add a bypass for it. So a store turns
+        // that idle read to the neighbouring cell, which costs one gate.
+        let cell = bit_cast::<10, 16>(t);
         self.memory.read_clock.next = self.clock.val();
-        self.memory.read_address.next = bit_cast::<10, 16>(self.t.q.val());
-        if self.action.q.val().store {
-            self.memory.read_address.next = bit_cast::<10, 16>(self.t.q.val()) ^ 1;
-        }
+        self.memory.read_address.next = if action.store { cell ^ 1 } else { cell };
         self.memory.write_clock.next = self.clock.val();
-        self.memory.write_address.next = bit_cast::<10, 16>(self.t.q.val());
-        self.memory.write_data.next = self.data.second.val();
-        self.memory.write_enable.next = self.action.q.val().store && !self.stopped.val();
+        self.memory.write_address.next = cell;
+        self.memory.write_data.next = n;
+        self.memory.write_enable.next = action.store && !stopped;
     }
 }

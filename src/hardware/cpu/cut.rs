@@ -1,4 +1,4 @@
-use rust_hdl::prelude::*;
+use gatecade::prelude::*;
 
 use super::instruction::{Instruction, Port, ROM_WORDS, STACK_CELLS};
 
@@ -33,6 +33,14 @@ impl Cut {
 /// being written is never the cell being read.
 pub fn pointer_bits(depth: Option<usize>) -> Constant<Bits<7>> {
     Constant::new(((depth.unwrap_or(STACK_CELLS).max(1) + 1).next_power_of_two() - 1).to_bits())
+}
+
+/// A stack's `pointer`, moved by one. One adder goes either way, where a subtracter would be a
+/// second.
+#[hdl_gen]
+pub fn step(pointer: Bits<7>, is_down: bool) -> Bits<7> {
+    let stride = if is_down { Bits::mask() } else { bits::<7>(1) };
+    pointer + stride
 }
 
 /// The devices that a program uses.

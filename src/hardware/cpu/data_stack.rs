@@ -1,6 +1,6 @@
-use rust_hdl::prelude::*;
+use gatecade::prelude::*;
 
-use super::cut::pointer_bits;
+use super::cut::{pointer_bits, step};
 use super::memory::Ram;
 
 /// The data stack below T: the register N, and block RAM.
@@ -30,10 +30,8 @@ pub struct DataStack {
     pointer: DFF<Bits<7>>,
     held: DFF<Bits<16>>,
     cells: Ram<7, 16>,
-    stride: Signal<Local, Bits<7>>,
     /// Masking the pointer with these lets synthesis drop the bits that a shallow stack never sets.
     used_bits: Constant<Bits<7>>,
-    minus_one: Constant<Bits<7>>,
 }
 
 impl DataStack {
@@ -51,9 +49,7 @@ impl DataStack {
             pointer: Default::default(),
             held: Default::default(),
             cells: Default::default(),
-            stride: Default::default(),
             used_bits: pointer_bits(proved_depth),
-            minus_one: Constant::new(Bits::mask()),
         }
     }
 }
@@ -62,20 +58,15 @@ impl Logic for DataStack {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, pointer, held);
-        self.depth.next = self.pointer.q.val() & self.used_bits.val();
+        let depth = self.pointer.q.val() & self.used_bits.val();
+        self.depth.next = depth;
         self.second.next = self.held.q.val();
 
-        // One adder moves the pointer either way, where a subtracter would be a second.
-        self.stride.next = 1.into();
-        if self.shrink.val() {
-            self.stride.next = self.minus_one.val();
-        }
         if self.reset.val() {
             self.pointer.d.next = 0.into();
         } else if self.grow.val() || self.shrink.val() {
-            self.pointer.d.next = self.depth.val() + self.stride.val();
+            self.pointer.d.next = step(depth, self.shrink.val());
         }
-
         if self.save.val() {
             self.held.d.next = self.top.val();
         } else if self.refill.val() {
@@ -83,9 +74,9 @@ impl Logic for DataStack {
         }
 
         self.cells.read_clock.next = self.clock.val();
-        self.cells.read_address.next = self.depth.val();
+        self.cells.read_address.next = depth;
         self.cells.write_clock.next = self.clock.val();
-        self.cells.write_address.next = (self.depth.val() + 1) & self.used_bits.val();
+        self.cells.write_address.next = (depth + 1) & self.used_bits.val();
         self.cells.write_data.next = self.top.val();
         self.cells.write_enable.next = self.save.val();
     }

@@ -1,6 +1,7 @@
-use rust_hdl::prelude::*;
+use gatecade::prelude::*;
 
-use super::instruction::{Action, Instruction};
+use super::cut::step;
+use super::instruction::Instruction;
 
 /// Device 0, which `DEPTH` reads. It counts the cells of the data stack beside the core, so that
 /// only a program that asks pays for it.
@@ -15,36 +16,19 @@ pub struct Depth {
     pub value: Signal<Out, Bits<16>>,
     cells: DFF<Bits<7>>,
     reading: DFF<Bit>,
-    stride: Signal<Local, Bits<7>>,
-    address: Signal<Local, Bits<16>>,
-    action: Signal<Local, Action>,
 }
 
 impl Logic for Depth {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, cells, reading);
-        self.action.next = self.word.val().action;
-        // One adder counts either way, where a subtracter would be a second.
-        self.stride.next = 1.into();
-        if self.action.val().pop {
-            self.stride.next = 0x7F.into();
-        }
+        let (word, cells) = (self.word.val(), self.cells.q.val());
         if self.reset.val() {
             self.cells.d.next = 0.into();
-        } else if self.action.val().pop || self.word.val().push {
-            self.cells.d.next = self.cells.q.val() + self.stride.val();
+        } else if word.action.pop || word.push {
+            self.cells.d.next = step(cells, word.action.pop);
         }
-
-        // It knows its reads as a `Slot` does, for the device number 0.
-        self.address.next = self.word.val().literal;
-        self.reading.d.next = self.word.val().on_carry
-            && !self.word.val().branch
-            && !self.word.val().gate
-            && !self.address.val().get_bits::<8>(4).any();
-        self.value.next = 0.into();
-        if self.reading.q.val() {
-            self.value.next = bit_cast::<16, 7>(self.cells.q.val());
-        }
+        self.reading.d.next = word.addresses(0.into());
+        self.value.next = if self.reading.q.val() { bit_cast(cells) } else { 0.into() };
     }
 }

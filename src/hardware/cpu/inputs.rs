@@ -1,4 +1,4 @@
-use rust_hdl::prelude::*;
+use gatecade::prelude::*;
 
 use super::cut::Devices;
 use super::instruction::Port;
@@ -34,7 +34,6 @@ pub struct Inputs {
     elapsed: DFF<Bits<16>>,
     /// One generator, or none.
     noise: Vec<Noise>,
-    shifting: Signal<Local, Bits<4>>,
     fitted: Constant<Devices>,
 }
 
@@ -58,7 +57,6 @@ impl Inputs {
             spinning: Default::default(),
             elapsed: Default::default(),
             noise: fitted.noise.then(Noise::default).into_iter().collect(),
-            shifting: Default::default(),
             fitted: Constant::new(fitted),
         }
     }
@@ -69,63 +67,60 @@ impl Logic for Inputs {
     fn update(&mut self) {
         dff_setup!(self, clock, spinning, elapsed);
         clock!(self, clock, comparator, rng);
-        // Each device ORs its value in, so one that is not fitted leaves no logic behind.
-        self.value.next = 0.into();
-
-        self.keys.down.next = self.buttons.val();
-        if self.fitted.val().switches && (self.port.val() == Port::Switches) {
-            self.value.next = self.value.val() | bit_cast::<16, 8>(self.switches.val());
-        }
-        if self.fitted.val().buttons && (self.port.val() == Port::Buttons) {
-            self.value.next = self.value.val() | bit_cast::<16, 4>(self.buttons.val());
-        }
-        if self.fitted.val().which_button && (self.port.val() == Port::WhichButton) {
-            self.value.next = self.value.val() | bit_cast::<16, 3>(self.keys.which.val());
-        }
-
+        let (port, buttons, bouncing) =
+            (self.port.val(), self.buttons.val(), self.bouncing_buttons.val());
+        self.keys.down.next = buttons;
         if self.millisecond.val() {
             self.elapsed.d.next = self.elapsed.q.val() + 1;
-        }
-        if self.fitted.val().milliseconds && (self.port.val() == Port::Milliseconds) {
-            self.value.next = self.value.val() | self.elapsed.q.val();
-        }
-
-        for i in 0..self.noise.len() {
-            self.noise[i].clock.next = self.clock.val();
-            self.noise[i].stir.next =
-                self.bouncing_buttons.val().xor() ^ self.bouncing_switches.val().xor();
-            if self.port.val() == Port::Noise {
-                self.value.next = self.value.val() | self.noise[i].value.val();
-            }
         }
 
         // The rings stand from the exact cycle of a press until the program has read them.
         // Under a held button they would stand for good, so a second press spins them.
-        self.spinning.d.next = !self.bouncing_buttons.val().any()
-            || (self.keys.some.val() && (self.bouncing_buttons.val() & !self.buttons.val()).any());
+        self.spinning.d.next =
+            !bouncing.any() || (self.keys.some.val() && (bouncing & !buttons).any());
         self.rng.spin.next = self.spinning.q.val();
-        if self.fitted.val().code && (self.port.val() == Port::Code) {
-            self.value.next = self.value.val() | self.rng.code.val();
-        }
 
         self.comparator.code.next = self.second.val();
         self.comparator.guess.next = self.top.val();
-        self.comparator.enable.next = self.port.val() == Port::Clues;
-        if self.fitted.val().clues && (self.port.val() == Port::Clues) {
-            self.value.next = self.value.val() | bit_cast::<16, 8>(self.comparator.clues.val());
-        }
+        self.comparator.enable.next = port == Port::Clues;
 
-        match self.port.val() {
-            Port::Shift1 => self.shifting.next = 0b1000.into(),
-            Port::Shift2 => self.shifting.next = 0b0100.into(),
-            Port::Shift3 => self.shifting.next = 0b0010.into(),
-            Port::Shift4 => self.shifting.next = 0b0001.into(),
-            _ => self.shifting.next = 0.into(),
+        let shifting: Bits<4> = match port {
+            Port::Shift1 => 0b1000,
+            Port::Shift2 => 0b0100,
+            Port::Shift3 => 0b0010,
+            Port::Shift4 => 0b0001,
+            _ => 0,
         }
+        .into();
         self.lsx.value.next = self.top.val();
-        self.lsx.select.next = self.shifting.val();
-        if self.fitted.val().shifter && self.shifting.val().any() {
-            self.value.next = self.value.val() | self.lsx.shifted.val();
+        self.lsx.select.next = shifting;
+
+        // Each device ORs its value in, so one that is not fitted leaves no logic behind.
+        let fitted = self.fitted.val();
+        let devices = [
+            (fitted.switches && port == Port::Switches, bit_cast(self.switches.val())),
+            (fitted.buttons && port == Port::Buttons, bit_cast(buttons)),
+            (fitted.which_button && port == Port::WhichButton, bit_cast(self.keys.which.val())),
+            (fitted.milliseconds && port == Port::Milliseconds, self.elapsed.q.val()),
+            (fitted.code && port == Port::Code, self.rng.code.val()),
+            (fitted.clues && port == Port::Clues, bit_cast(self.comparator.clues.val())),
+            (fitted.shifter && shifting.any(), self.lsx.shifted.val()),
+        ];
+        let mut value = bits::<16>(0);
+        for (is_read, reading) in devices {
+            value = value | only_if(is_read, reading);
         }
+        for noise in &mut self.noise {
+            noise.clock.next = self.clock.val();
+            noise.stir.next = bouncing.xor() ^ self.bouncing_switches.val().xor();
+            value = value | only_if(port == Port::Noise, noise.value.val());
+        }
+        self.value.next = value;
     }
+}
+
+/// `value` if it `is_wanted`, or else zero.
+#[hdl_gen]
+fn only_if(is_wanted: bool, value: Bits<16>) -> Bits<16> {
+    if is_wanted { value } else { 0.into() }
 }

@@ -3,7 +3,7 @@
 //! An instruction is a row of control lines, and the compiler does all decoding.
 //! The all-zero instruction does nothing and goes to address 0.
 
-use rust_hdl::prelude::*;
+use gatecade::prelude::*;
 
 use crate::hardware::devices::Access;
 
@@ -86,8 +86,6 @@ pub mod mode {
 
 /// One word of the [`Cpu`](super::Cpu)'s ROM. Convert those of
 /// [`Program::rom`](crate::whyp::Program::rom) with `into`.
-///
-/// The `get_my_*` methods are rust-hdl's, for its own use. They change with the encoding.
 // All lines but `action` act in the first stage.
 #[derive(LogicStruct, Clone, Copy, Debug, Default, PartialEq)]
 pub struct Instruction {
@@ -128,6 +126,44 @@ impl Instruction {
         Bits::<{ Self::BITS }>::from(self).to_u64()
     }
 
+    /// The inverse of [`encode`](Self::encode): the fields in order, from bit 0. It is only wires.
+    #[hdl_gen]
+    pub(crate) fn from_bits(word: Bits<52>) -> Self {
+        Self {
+            target: word.get_bits(0),
+            literal: word.get_bits(11),
+            port: Port::ALL[word.get_bits::<4>(27).index()],
+            branch: word.get_bit(31),
+            gate: word.get_bit(32),
+            on_carry: word.get_bit(33),
+            r_push: word.get_bit(34),
+            r_pop: word.get_bit(35),
+            r_read: word.get_bit(36),
+            r_link: word.get_bit(37),
+            needs_one: word.get_bit(38),
+            needs_two: word.get_bit(39),
+            push: word.get_bit(40),
+            action: Action {
+                use_second: word.get_bit(41),
+                invert: word.get_bit(42),
+                mode: word.get_bits(43),
+                add: word.get_bit(45),
+                shift: word.get_bit(46),
+                fetch: word.get_bit(47),
+                write: word.get_bit(48),
+                save: word.get_bit(49),
+                pop: word.get_bit(50),
+                store: word.get_bit(51),
+            },
+        }
+    }
+
+    /// Whether it reads or writes the addressed device that has this `number`.
+    #[hdl_gen]
+    pub(crate) fn addresses(self, number: Bits<8>) -> bool {
+        self.on_carry && !self.branch && !self.gate && self.literal.get_bits::<8>(4) == number
+    }
+
     /// What it asks of an addressed device, in the form that a `Slot` picks out.
     pub(crate) fn access(self) -> Option<Access> {
         let address = self.literal.to_u16();
@@ -144,7 +180,8 @@ impl Instruction {
         Self { on_carry: true, literal: address.to_bits(), ..self }
     }
 
-    /// Whether it needs R, which is only valid if the instruction before left the return stack alone.
+    /// Whether it needs R, which is only valid if the instruction before left the return stack
+    /// alone.
     pub(crate) fn reads_return_stack(self) -> bool {
         self.r_read || (self.r_pop && self.r_link)
     }
@@ -156,47 +193,15 @@ impl Instruction {
 }
 
 impl From<u64> for Instruction {
-    /// The inverse of [`encode`](Self::encode): the fields in order, from bit 0.
-    fn from(mut word: u64) -> Self {
-        let mut take = |width: usize| {
-            let field = word & ((1 << width) - 1);
-            word >>= width;
-            field
-        };
-        Self {
-            target: bits(take(11)),
-            literal: bits(take(16)),
-            port: Port::ALL[take(Port::BITS) as usize],
-            branch: take(1) == 1,
-            gate: take(1) == 1,
-            on_carry: take(1) == 1,
-            r_push: take(1) == 1,
-            r_pop: take(1) == 1,
-            r_read: take(1) == 1,
-            r_link: take(1) == 1,
-            needs_one: take(1) == 1,
-            needs_two: take(1) == 1,
-            push: take(1) == 1,
-            action: Action {
-                use_second: take(1) == 1,
-                invert: take(1) == 1,
-                mode: bits(take(2)),
-                add: take(1) == 1,
-                shift: take(1) == 1,
-                fetch: take(1) == 1,
-                write: take(1) == 1,
-                save: take(1) == 1,
-                pop: take(1) == 1,
-                store: take(1) == 1,
-            },
-        }
+    /// The inverse of [`encode`](Self::encode).
+    fn from(word: u64) -> Self {
+        Self::from_bits(bit_cast::<52, 64>(word.into()))
     }
 }
 
 impl From<Bits<52>> for Instruction {
-    /// In Verilog this is only wires.
     fn from(word: Bits<52>) -> Self {
-        word.to_u64().into()
+        Self::from_bits(word)
     }
 }
 

@@ -1,4 +1,4 @@
-use rust_hdl::prelude::*;
+use gatecade::prelude::*;
 
 use super::cut::Devices;
 use super::depth::Depth;
@@ -34,11 +34,6 @@ pub struct Live {
     /// Both resets are registered, since each reaches far.
     cpu_runs: DFF<Bit>,
     devices_run: DFF<Bit>,
-    piece: Signal<Local, Bits<6>>,
-    joined: Signal<Local, Bits<54>>,
-    word: Signal<Local, Instruction>,
-    halted: Signal<Local, Bits<3>>,
-    tap: Signal<Local, Bits<32>>,
 }
 
 impl Live {
@@ -64,11 +59,6 @@ impl Live {
             panel: Panel::new(clock),
             cpu_runs: Default::default(),
             devices_run: Default::default(),
-            piece: Default::default(),
-            joined: Default::default(),
-            word: Default::default(),
-            halted: Default::default(),
-            tap: Default::default(),
         }
     }
 }
@@ -83,48 +73,45 @@ impl Logic for Live {
     #[hdl_gen]
     fn update(&mut self) {
         Pins::link(&mut self.pins, &mut self.panel.pins);
+        let clock = self.pins.clock.val();
+        let (top, fault) = (self.cpu.top.val(), self.cpu.fault.val());
 
         // The loader shares the console's UART, by the bits that `console::tapped` lists.
-        self.loader.clock.next = self.pins.clock.val();
-        self.loader.received.next = self.console.drive.val().get_bit(1);
-        self.loader.busy.next = self.console.drive.val().get_bit(2);
-        self.loader.data.next = self.console.drive.val().get_bits::<8>(8);
-        self.loader.fault.next = self.cpu.fault.val();
-        self.tap.next =
-            (self.sense[0].val() & 1) | (bit_cast::<32, 8>(self.loader.answer.val()) << 8);
-        if self.loader.send.val() {
-            self.tap.next = self.tap.val() | 2;
-        }
-        if self.loader.hold.val() {
-            self.tap.next = self.tap.val() | 4;
-        }
-        self.console.sense.next = self.tap.val();
+        let from_console = self.console.drive.val();
+        self.loader.clock.next = clock;
+        self.loader.received.next = from_console.get_bit(1);
+        self.loader.busy.next = from_console.get_bit(2);
+        self.loader.data.next = from_console.get_bits(8);
+        self.loader.fault.next = fault;
+        self.console.sense.next = bits::<32>(0)
+            .replace_bit(0, self.sense[0].val().get_bit(0))
+            .replace_bit(1, self.loader.send.val())
+            .replace_bit(2, self.loader.hold.val());
+        self.console.sense.next.set_bits(8, self.loader.answer.val());
         self.tone.sense.next = 0.into();
-        self.drive[0].next = (self.console.drive.val() & 1) | self.tone.drive.val();
+        self.drive[0].next = (from_console & 1) | self.tone.drive.val();
 
-        // Each lane pushes its six bits in at the top, so that the first ends up lowest.
-        self.joined.next = 0.into();
-        for i in 0..self.lanes.len() {
-            self.lanes[i].write_clock.next = self.pins.clock.val();
-            self.lanes[i].write_address.next = self.loader.address.val();
-            self.lanes[i].write_data.next = self.console.drive.val().get_bits::<6>(8);
-            self.lanes[i].write_enable.next = self.loader.write.val().get_bit(i);
-            self.lanes[i].read_clock.next = self.pins.clock.val();
-            self.lanes[i].read_address.next = self.cpu.address.val();
-            self.piece.next = self.lanes[i].read_data.val();
-            self.joined.next =
-                (self.joined.val() >> 6) | (bit_cast::<54, 6>(self.piece.val()) << 48);
+        let mut symbols = bits::<54>(0);
+        for (index, lane) in self.lanes.iter_mut().enumerate() {
+            lane.write_clock.next = clock;
+            lane.write_address.next = self.loader.address.val();
+            lane.write_data.next = from_console.get_bits(8);
+            lane.write_enable.next = self.loader.write.val().get_bit(index);
+            lane.read_clock.next = clock;
+            lane.read_address.next = self.cpu.address.val();
+            symbols.set_bits(6 * index, lane.read_data.val());
         }
-        self.word.next = bit_cast::<52, 54>(self.joined.val()).into();
+        let word = Instruction::from_bits(bit_cast(symbols));
 
-        self.cpu_runs.clock.next = self.pins.clock.val();
+        self.cpu_runs.clock.next = clock;
         self.cpu_runs.d.next = !self.panel.reset.val() && !self.loader.hold.val();
-        self.devices_run.clock.next = self.pins.clock.val();
+        self.devices_run.clock.next = clock;
         self.devices_run.d.next = !self.panel.reset.val() && !self.loader.clear.val();
+        let (cpu_runs, devices_run) = (self.cpu_runs.q.val(), self.devices_run.q.val());
 
-        self.cpu.clock.next = self.pins.clock.val();
-        self.cpu.reset.next = !self.cpu_runs.q.val();
-        self.cpu.word.next = self.word.val();
+        self.cpu.clock.next = clock;
+        self.cpu.reset.next = !cpu_runs;
+        self.cpu.word.next = word;
         self.cpu.incoming.next = self.inputs.value.val()
             | self.console.value.val()
             | self.tone.value.val()
@@ -132,30 +119,21 @@ impl Logic for Live {
 
         // A CPU in reset still sees address 0, which a spoilt transfer may fill with anything.
         // So the devices are told of a fault, under which they take no strobe.
-        self.halted.next = self.cpu.fault.val();
-        self.outputs.port.next = self.word.val().port;
-        if !self.cpu_runs.q.val() {
-            self.halted.next = self.cpu.fault.val() | 1;
-            self.outputs.port.next = Port::Unused;
+        let halted = if cpu_runs { fault } else { fault | 1 };
+        for slot in [&mut self.console, &mut self.tone] {
+            slot.clock.next = clock;
+            slot.reset.next = !devices_run;
+            slot.word.next = word;
+            slot.top.next = top;
+            slot.fault.next = halted;
         }
+        self.depth.clock.next = clock;
+        self.depth.reset.next = !cpu_runs;
+        self.depth.word.next = word;
 
-        self.console.clock.next = self.pins.clock.val();
-        self.console.reset.next = !self.devices_run.q.val();
-        self.console.word.next = self.word.val();
-        self.console.top.next = self.cpu.top.val();
-        self.console.fault.next = self.halted.val();
-        self.tone.clock.next = self.pins.clock.val();
-        self.tone.reset.next = !self.devices_run.q.val();
-        self.tone.word.next = self.word.val();
-        self.tone.top.next = self.cpu.top.val();
-        self.tone.fault.next = self.halted.val();
-        self.depth.clock.next = self.pins.clock.val();
-        self.depth.reset.next = !self.cpu_runs.q.val();
-        self.depth.word.next = self.word.val();
-
-        self.inputs.clock.next = self.pins.clock.val();
-        self.inputs.port.next = self.word.val().port;
-        self.inputs.top.next = self.cpu.top.val();
+        self.inputs.clock.next = clock;
+        self.inputs.port.next = word.port;
+        self.inputs.top.next = top;
         self.inputs.second.next = self.cpu.second.val();
         self.inputs.millisecond.next = self.panel.millisecond.val();
         self.inputs.buttons.next = self.panel.buttons.val();
@@ -163,18 +141,19 @@ impl Logic for Live {
         self.inputs.bouncing_buttons.next = self.panel.bouncing_buttons.val();
         self.inputs.bouncing_switches.next = self.panel.bouncing_switches.val();
 
-        self.outputs.clock.next = self.pins.clock.val();
-        self.outputs.reset.next = !self.devices_run.q.val();
-        self.outputs.top.next = self.cpu.top.val();
+        self.outputs.clock.next = clock;
+        self.outputs.reset.next = !devices_run;
+        self.outputs.port.next = if cpu_runs { word.port } else { Port::Unused };
+        self.outputs.top.next = top;
         self.outputs.second.next = self.cpu.second.val();
-        self.outputs.fault.next = self.cpu.fault.val();
+        self.outputs.fault.next = fault;
 
         self.panel.leds.next = self.outputs.leds.val();
         self.panel.number.next = self.outputs.number.val();
         self.panel.shaped.next = self.outputs.shaped.val();
         self.panel.dark.next = self.outputs.dark.val();
-        for i in 0..4 {
-            self.panel.shapes[i].next = self.outputs.shapes[i].val();
+        for (shown, shape) in self.panel.shapes.iter_mut().zip(&self.outputs.shapes) {
+            shown.next = shape.val();
         }
     }
 }

@@ -1,4 +1,4 @@
-use rust_hdl::prelude::*;
+use gatecade::prelude::*;
 
 use super::protocol::{Identity, POLYNOMIAL, REFUSED, STARTED, STOP};
 
@@ -40,16 +40,9 @@ pub struct Loader {
     reply: DFF<Bits<8>>,
     is_due: DFF<Bit>,
     has_told: DFF<Bit>,
-    folded: Signal<Local, Bits<16>>,
-    offset: Signal<Local, Bits<6>>,
-    is_for_us: Signal<Local, Bit>,
     identity: Constant<Bits<64>>,
     words: Constant<Bits<12>>,
     address_bits: Constant<Bits<11>>,
-    polynomial: Constant<Bits<16>>,
-    stop: Constant<Bits<8>>,
-    started: Constant<Bits<8>>,
-    refused: Constant<Bits<8>>,
 }
 
 impl Loader {
@@ -77,18 +70,27 @@ impl Loader {
             reply: Default::default(),
             is_due: Default::default(),
             has_told: Default::default(),
-            folded: Default::default(),
-            offset: Default::default(),
-            is_for_us: Default::default(),
             identity: Constant::new(u64::from_le_bytes(identity.encode()).to_bits()),
             words: Constant::new(identity.rom_words.to_bits()),
             address_bits: Constant::new((identity.rom_words - 1).to_bits()),
-            polynomial: Constant::new(POLYNOMIAL.to_bits()),
-            stop: Constant::new(STOP.to_bits()),
-            started: Constant::new(STARTED.to_bits()),
-            refused: Constant::new(REFUSED.to_bits()),
         }
     }
+
+    /// Has `byte` sent to the host.
+    #[hdl_gen]
+    fn tell(&mut self, byte: Bits<8>) {
+        self.reply.d.next = byte;
+        self.is_due.d.next = true;
+    }
+}
+
+/// The check `so_far` with one more `symbol` in it, lowest bit first.
+#[hdl_gen]
+fn crc_step(so_far: Bits<16>, symbol: Bits<6>) -> Bits<16> {
+    (0..6).fold(so_far, |check, at| match check.get_bit(15) == symbol.get_bit(at) {
+        true => check << 1,
+        false => (check << 1) ^ u64::from(POLYNOMIAL),
+    })
 }
 
 impl Logic for Loader {
@@ -96,65 +98,53 @@ impl Logic for Loader {
     fn update(&mut self) {
         dff_setup!(self, clock, running, warned, rewinding, clearing, lane, place, crc);
         dff_setup!(self, clock, is_sound, reply, is_due, has_told);
+        let (data, fault) = (self.data.val(), self.fault.val());
+        let (lane, place, is_sound) =
+            (self.lane.q.val(), self.place.q.val(), self.is_sound.q.val());
         self.hold.next = !self.running.q.val();
         self.clear.next = self.clearing.q.val();
         self.send.next = self.is_due.q.val();
         self.answer.next = self.reply.q.val();
-        self.address.next = bit_cast::<11, 12>(self.place.q.val()) & self.address_bits.val();
-        self.is_for_us.next = self.received.val() && !self.running.q.val();
+        self.address.next = bit_cast::<11, 12>(place) & self.address_bits.val();
+        let is_for_us = self.received.val() && !self.running.q.val();
 
         // It takes two of the byte to stop a program, so that one burst of noise cannot.
-        self.rewinding.d.next = false;
+        let is_stop = data.to_u8() == STOP;
+        self.rewinding.d.next = self.received.val() && self.warned.q.val() && is_stop;
         if self.received.val() {
-            self.warned.d.next = self.data.val() == self.stop.val();
-            self.rewinding.d.next = self.warned.q.val() && (self.data.val() == self.stop.val());
+            self.warned.d.next = is_stop;
         }
 
         // A symbol. Those of the check follow the last instruction, and must not wrap round.
-        self.folded.next = self.crc.q.val();
-        for i in 0..6 {
-            if self.folded.val().get_bit(15) == self.data.val().get_bit(i) {
-                self.folded.next = self.folded.val() << 1;
-            } else {
-                self.folded.next = (self.folded.val() << 1) ^ self.polynomial.val();
-            }
-        }
         self.is_sound.d.next = !self.crc.q.val().any();
         self.write.next = 0.into();
-        if self.is_for_us.val() && !self.data.val().get_bit(7) {
-            self.crc.d.next = self.folded.val();
-            self.lane.d.next = (self.lane.q.val() << 1) | (self.lane.q.val() >> 8);
-            if self.lane.q.val().get_bit(8) {
-                self.place.d.next = self.place.q.val() + 1;
+        if is_for_us && !data.get_bit(7) {
+            self.crc.d.next = crc_step(self.crc.q.val(), bit_cast(data));
+            self.lane.d.next = (lane << 1) | (lane >> 8);
+            if lane.get_bit(8) {
+                self.place.d.next = place + 1;
             }
-            if !(self.place.q.val() & self.words.val()).any() {
-                self.write.next = self.lane.q.val();
+            if !(place & self.words.val()).any() {
+                self.write.next = lane;
             }
         }
 
-        // A command: `10nnn000` asks for byte n of the identity, which so starts at bit `nnn000`,
-        // and `110000cr` clears and runs. While a program runs, all there is to tell is its fault.
+        // A command: `10nnn000` asks for byte n of the identity, and `110000cr` clears and runs.
+        // While a program runs, all there is to tell is its fault.
         self.is_due.d.next = self.is_due.q.val() && self.busy.val();
         self.clearing.d.next = false;
-        self.has_told.d.next = self.fault.val().any();
-        self.offset.next = bit_cast::<6, 8>(self.data.val()) & 0x38;
-        if self.fault.val().any() && !self.has_told.q.val() {
-            self.reply.d.next = self.started.val() | bit_cast::<8, 3>(self.fault.val());
-            self.is_due.d.next = true;
+        self.has_told.d.next = fault.any();
+        if fault.any() && !self.has_told.q.val() {
+            self.tell(STARTED.to_bits::<8>() | bit_cast::<8, 3>(fault));
         }
-        if self.is_for_us.val() && self.data.val().get_bit(7) {
-            if !self.data.val().get_bit(6) {
-                self.reply.d.next = bit_cast::<8, 64>(self.identity.val() >> self.offset.val());
-                self.is_due.d.next = true;
-            } else if !self.data.val().get_bit(5) {
-                self.clearing.d.next = self.data.val().get_bit(1);
-                if self.data.val().get_bit(0) {
-                    self.running.d.next = self.is_sound.q.val();
-                    self.reply.d.next = self.refused.val();
-                    if self.is_sound.q.val() {
-                        self.reply.d.next = self.started.val();
-                    }
-                    self.is_due.d.next = true;
+        if is_for_us && data.get_bit(7) {
+            if !data.get_bit(6) {
+                self.tell(self.identity.val().get_bits(8 * data.get_bits::<3>(3).index()));
+            } else if !data.get_bit(5) {
+                self.clearing.d.next = data.get_bit(1);
+                if data.get_bit(0) {
+                    self.running.d.next = is_sound;
+                    self.tell(if is_sound { STARTED } else { REFUSED }.to_bits());
                 }
             }
         }

@@ -1,7 +1,7 @@
 //! rust-hdl's `SyncROM` and `RAM`, with what they lack: a size chosen at run time,
 //! and a place in block RAM on every family. The Verilog is the stock widgets' own.
 
-use rust_hdl::prelude::*;
+use gatecade::prelude::*;
 
 use super::instruction::Instruction;
 

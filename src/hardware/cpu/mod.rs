@@ -8,7 +8,6 @@ mod data_stack;
 mod depth;
 mod disassembly;
 mod inputs;
-#[allow(missing_docs, reason = "rust-hdl derives undocumented accessors")]
 pub mod instruction;
 mod live;
 mod loader;

@@ -1,4 +1,4 @@
-use rust_hdl::prelude::*;
+use gatecade::prelude::*;
 
 use super::cut::Devices;
 use super::instruction::{Port, fault};
@@ -34,9 +34,7 @@ pub struct Outputs {
     plain: DFF<Bits<4>>,
     drawn: [DFF<Bits<8>>; 4],
     darkened: DFF<Bit>,
-    chosen: Signal<Local, Bits<4>>,
     fitted: Constant<Devices>,
-    fault_sign: Constant<Bits<16>>,
 }
 
 impl Outputs {
@@ -59,10 +57,16 @@ impl Outputs {
             plain: Default::default(),
             drawn: Default::default(),
             darkened: Default::default(),
-            chosen: Default::default(),
             fitted: Constant::new(fitted),
-            fault_sign: Constant::new(fault::SIGN.to_bits()),
         }
+    }
+
+    /// Puts `number` on all four digits, and lights them.
+    #[hdl_gen]
+    fn show(&mut self, number: Bits<16>) {
+        self.hex.d.next = number;
+        self.plain.d.next = 0b1111.into();
+        self.darkened.d.next = false;
     }
 }
 
@@ -70,54 +74,49 @@ impl Logic for Outputs {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, writing, lamps, hex, plain, darkened);
+        let (top, fault, fitted) = (self.top.val(), self.fault.val(), self.fitted.val());
         self.writing.d.next = self.port.val();
         self.leds.next = self.lamps.q.val();
         self.number.next = self.hex.q.val();
-        self.dark.next = self.fitted.val().dark && self.darkened.q.val();
-        self.shaped.next = 0.into();
-        if self.fitted.val().shapes {
-            self.shaped.next = !self.plain.q.val();
-        }
+        self.dark.next = fitted.dark && self.darkened.q.val();
+        self.shaped.next = if fitted.shapes { !self.plain.q.val() } else { 0.into() };
 
-        self.chosen.next = 0.into();
+        let mut chosen = bits::<4>(0);
         match self.writing.q.val() {
-            Port::Leds => self.lamps.d.next = bit_cast::<8, 16>(self.top.val()),
-            Port::Number => {
-                self.hex.d.next = self.top.val();
-                self.plain.d.next = 0b1111.into();
-                self.darkened.d.next = false;
-            }
+            Port::Leds => self.lamps.d.next = bit_cast(top),
+            Port::Number => self.show(top),
             Port::Dark => self.darkened.d.next = true,
             Port::Shape => {
-                // A program counts digits from 1 at the left, and the panel from bit 0 at the right.
-                match self.top.val().index() {
-                    1 => self.chosen.next = 0b1000.into(),
-                    2 => self.chosen.next = 0b0100.into(),
-                    3 => self.chosen.next = 0b0010.into(),
-                    4 => self.chosen.next = 0b0001.into(),
-                    _ => {}
+                // A program counts digits from 1 at the left, and the panel from bit 0 at the
+                // right.
+                chosen = match top.index() {
+                    1 => 0b1000,
+                    2 => 0b0100,
+                    3 => 0b0010,
+                    4 => 0b0001,
+                    _ => 0,
                 }
-                self.plain.d.next = self.plain.q.val() & !self.chosen.val();
+                .into();
+                self.plain.d.next = self.plain.q.val() & !chosen;
                 self.darkened.d.next = false;
             }
             _ => {}
         }
-        for i in 0..4 {
-            self.shapes[i].next = self.drawn[i].q.val();
-            self.drawn[i].clock.next = self.clock.val();
-            self.drawn[i].d.next = self.drawn[i].q.val();
-            if self.reset.val() {
-                self.drawn[i].d.next = 0.into();
-            } else if self.chosen.val().get_bit(i) {
-                self.drawn[i].d.next = bit_cast::<8, 16>(self.second.val());
-            }
+        for (digit, (drawn, shape)) in self.drawn.iter_mut().zip(&mut self.shapes).enumerate() {
+            shape.next = drawn.q.val();
+            drawn.clock.next = self.clock.val();
+            drawn.d.next = if self.reset.val() {
+                0.into()
+            } else if chosen.get_bit(digit) {
+                bit_cast(self.second.val())
+            } else {
+                drawn.q.val()
+            };
         }
 
-        if self.fault.val().any() {
+        if fault.any() {
             self.lamps.d.next = 0.into();
-            self.hex.d.next = bit_cast::<16, 3>(self.fault.val()) | self.fault_sign.val();
-            self.plain.d.next = 0b1111.into();
-            self.darkened.d.next = false;
+            self.show(bit_cast::<16, 3>(fault) | fault::SIGN.to_bits::<16>());
         }
         if self.reset.val() {
             self.lamps.d.next = 0.into();

@@ -1,6 +1,6 @@
-use rust_hdl::prelude::*;
+use gatecade::prelude::*;
 
-use super::cut::pointer_bits;
+use super::cut::{pointer_bits, step};
 use super::memory::Ram;
 
 /// The return stack, all of it in block RAM.
@@ -25,11 +25,8 @@ pub struct ReturnStack {
     pub depth: Signal<Out, Bits<7>>,
     pointer: DFF<Bits<7>>,
     cells: Ram<7, 16>,
-    stride: Signal<Local, Bits<7>>,
-    moved: Signal<Local, Bits<7>>,
     /// Masking the pointer with these lets synthesis drop the bits that a shallow stack never sets.
     used_bits: Constant<Bits<7>>,
-    minus_one: Constant<Bits<7>>,
 }
 
 impl ReturnStack {
@@ -44,10 +41,7 @@ impl ReturnStack {
             depth: Default::default(),
             pointer: Default::default(),
             cells: Default::default(),
-            stride: Default::default(),
-            moved: Default::default(),
             used_bits: pointer_bits(proved_depth),
-            minus_one: Constant::new(Bits::mask()),
         }
     }
 }
@@ -56,25 +50,21 @@ impl Logic for ReturnStack {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, pointer);
-        self.depth.next = self.pointer.q.val() & self.used_bits.val();
+        let depth = self.pointer.q.val() & self.used_bits.val();
+        self.depth.next = depth;
         self.top.next = self.cells.read_data.val();
 
-        // One adder moves the pointer either way, where a subtracter would be a second.
-        self.stride.next = 1.into();
-        if self.pop.val() {
-            self.stride.next = self.minus_one.val();
-        }
-        self.moved.next = (self.depth.val() + self.stride.val()) & self.used_bits.val();
+        let moved = step(depth, self.pop.val()) & self.used_bits.val();
         if self.reset.val() {
             self.pointer.d.next = 0.into();
         } else if self.push.val() || self.pop.val() {
-            self.pointer.d.next = self.moved.val();
+            self.pointer.d.next = moved;
         }
 
         self.cells.read_clock.next = self.clock.val();
-        self.cells.read_address.next = self.depth.val();
+        self.cells.read_address.next = depth;
         self.cells.write_clock.next = self.clock.val();
-        self.cells.write_address.next = self.moved.val();
+        self.cells.write_address.next = moved;
         self.cells.write_data.next = self.value.val();
         self.cells.write_enable.next = self.push.val();
     }

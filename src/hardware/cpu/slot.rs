@@ -1,4 +1,4 @@
-use rust_hdl::prelude::*;
+use gatecade::prelude::*;
 
 use super::instruction::Instruction;
 use crate::hardware::Frequency;
@@ -29,11 +29,6 @@ pub struct Slot {
     reading: DFF<Bit>,
     writing: DFF<Bit>,
     register: DFF<Bits<4>>,
-    address: Signal<Local, Bits<16>>,
-    chosen: Signal<Local, Bit>,
-    running: Signal<Local, Bit>,
-    own_inputs: Signal<Local, Bits<32>>,
-    own_outputs: Signal<Local, Bits<16>>,
     number: Constant<Bits<8>>,
     first_input: Constant<Bits<6>>,
     first_output: Constant<Bits<6>>,
@@ -60,11 +55,6 @@ impl Slot {
             reading: Default::default(),
             writing: Default::default(),
             register: Default::default(),
-            address: Default::default(),
-            chosen: Default::default(),
-            running: Default::default(),
-            own_inputs: Default::default(),
-            own_outputs: Default::default(),
             number: Constant::new(number.to_bits()),
             first_input: first(Direction::Input),
             first_output: first(Direction::Output),
@@ -78,31 +68,25 @@ impl Logic for Slot {
     #[hdl_gen]
     fn update(&mut self) {
         clock!(self, clock, reading, writing, register);
-        self.address.next = self.word.val().literal;
-        self.chosen.next = self.word.val().on_carry
-            && !self.word.val().branch
-            && !self.word.val().gate
-            && (self.address.val().get_bits::<8>(4) == self.number.val());
-        self.reading.d.next = self.chosen.val() && !self.address.val().get_bit(12);
-        self.writing.d.next = self.chosen.val() && self.address.val().get_bit(12);
-        self.register.d.next = self.address.val().get_bits::<4>(0);
+        let word = self.word.val();
+        let (is_chosen, is_write) = (word.addresses(self.number.val()), word.literal.get_bit(12));
+        self.reading.d.next = is_chosen && !is_write;
+        self.writing.d.next = is_chosen && is_write;
+        self.register.d.next = word.literal.get_bits(0);
 
-        self.running.next = !self.reset.val() && !self.fault.val().any();
-        self.device.socket.clock.next = self.clock.val();
-        self.device.socket.reset.next = self.reset.val();
-        self.device.socket.register.next = self.register.q.val();
-        self.device.socket.read.next = self.reading.q.val() && self.running.val();
-        self.device.socket.write.next = self.writing.q.val() && self.running.val();
-        self.device.socket.data.next = self.top.val();
-        self.value.next = 0.into();
-        if self.reading.q.val() {
-            self.value.next = self.device.socket.value.val();
-        }
+        let running = !self.reset.val() && !self.fault.val().any();
+        let socket = &mut self.device.socket;
+        socket.clock.next = self.clock.val();
+        socket.reset.next = self.reset.val();
+        socket.register.next = self.register.q.val();
+        socket.read.next = self.reading.q.val() && running;
+        socket.write.next = self.writing.q.val() && running;
+        socket.data.next = self.top.val();
+        self.value.next = if self.reading.q.val() { socket.value.val() } else { 0.into() };
 
-        self.own_inputs.next = self.sense.val() >> self.first_input.val();
-        self.device.socket.inputs.next =
-            bit_cast::<16, 32>(self.own_inputs.val()) & self.input_mask.val();
-        self.own_outputs.next = self.device.socket.outputs.val() & self.output_mask.val();
-        self.drive.next = bit_cast::<32, 16>(self.own_outputs.val()) << self.first_output.val();
+        let own_inputs = bit_cast::<16, 32>(self.sense.val() >> self.first_input.val());
+        socket.inputs.next = own_inputs & self.input_mask.val();
+        let own_outputs = socket.outputs.val() & self.output_mask.val();
+        self.drive.next = bit_cast::<32, 16>(own_outputs) << self.first_output.val();
     }
 }

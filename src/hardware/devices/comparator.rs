@@ -1,4 +1,4 @@
-use rust_hdl::prelude::*;
+use gatecade::prelude::*;
 
 /// Judges a guess against a code.
 ///
@@ -31,10 +31,6 @@ pub struct Comparator {
     /// Right place in bits 7-4, wrong place in bits 3-0. Registered.
     pub clues: Signal<Out, Bits<8>>,
     judged: DFF<Bits<8>>,
-    verdict: Signal<Local, Bits<8>>,
-    digit: Signal<Local, Bits<4>>,
-    placed: Signal<Local, Bit>,
-    misplaced: Signal<Local, Bit>,
 }
 
 impl Logic for Comparator {
@@ -42,23 +38,25 @@ impl Logic for Comparator {
     fn update(&mut self) {
         dff_setup!(self, clock, judged);
         self.clues.next = self.judged.q.val();
-
-        self.verdict.next = 0.into();
-        self.digit.next = 0.into();
-        self.placed.next = false;
-        self.misplaced.next = false;
-        if self.enable.val() {
-            for k in 0..4 {
-                self.digit.next = self.guess.val().get_bits::<4>(4 * k);
-                self.placed.next = self.digit.val() == self.code.val().get_bits::<4>(4 * k);
-                self.misplaced.next = !self.placed.val()
-                    && ((self.digit.val() == self.code.val().get_bits::<4>(4 * ((k + 1) & 3)))
-                        || (self.digit.val() == self.code.val().get_bits::<4>(4 * ((k + 2) & 3)))
-                        || (self.digit.val() == self.code.val().get_bits::<4>(4 * ((k + 3) & 3))));
-                self.verdict.next = self.verdict.val().replace_bit(4 + k, self.placed.val());
-                self.verdict.next = self.verdict.val().replace_bit(k, self.misplaced.val());
-            }
-            self.judged.d.next = self.verdict.val();
+        if !self.enable.val() {
+            return;
         }
+        let (code, guess) = (self.code.val(), self.guess.val());
+        let mut verdict = bits::<8>(0);
+        for place in 0..4 {
+            let is_placed = digit(guess, place) == digit(code, place);
+            let is_elsewhere =
+                (1..4).any(|step| digit(guess, place) == digit(code, (place + step) % 4));
+            verdict = verdict
+                .replace_bit(4 + place, is_placed)
+                .replace_bit(place, !is_placed && is_elsewhere);
+        }
+        self.judged.d.next = verdict;
     }
+}
+
+/// The hex digit of `number` at `place`, counting from the right.
+#[hdl_gen]
+pub(super) fn digit(number: Bits<16>, place: usize) -> Bits<4> {
+    number.get_bits(4 * place)
 }

@@ -1,6 +1,6 @@
 //! The serial port behind `EMIT` and `KEY`.
 
-use rust_hdl::prelude::*;
+use gatecade::prelude::*;
 
 use super::description::{PinGroup, Rates};
 use super::{Access, Device, Direction, Peripheral, Socket, UartReceiver, UartTransmitter};
@@ -50,8 +50,6 @@ struct Console {
     receiver: UartReceiver,
     kept: DFF<Bits<8>>,
     is_new: DFF<Bit>,
-    data: Signal<Local, Bits<16>>,
-    flag: Signal<Local, Bit>,
 }
 
 impl Console {
@@ -62,8 +60,6 @@ impl Console {
             receiver: UartReceiver::new(clock, baud),
             kept: Default::default(),
             is_new: Default::default(),
-            data: Default::default(),
-            flag: Default::default(),
         }
     }
 }
@@ -78,54 +74,32 @@ impl Logic for Console {
     #[hdl_gen]
     fn update(&mut self) {
         // `tapped` lists the socket's pins. They hold the lines inverted, and so rest at zero.
-        self.transmitter.clock.next = self.socket.clock.val();
-        self.transmitter.send.next = self.socket.write.val();
-        self.transmitter.data.next = bit_cast::<8, 16>(self.socket.data.val());
-        if self.socket.inputs.val().get_bit(1) {
-            self.transmitter.send.next = true;
-            self.transmitter.data.next = self.socket.inputs.val().get_bits::<8>(8);
-        }
-        self.socket.outputs.next = bit_cast::<16, 8>(self.receiver.data.val()) << 8;
-        if !self.transmitter.tx.val() {
-            self.socket.outputs.next = self.socket.outputs.val() | 1;
-        }
-        if self.receiver.received.val() {
-            self.socket.outputs.next = self.socket.outputs.val() | 2;
-        }
-        if self.transmitter.busy.val() {
-            self.socket.outputs.next = self.socket.outputs.val() | 4;
-        }
+        let (clock, pins, register) =
+            (self.socket.clock.val(), self.socket.inputs.val(), self.socket.register.val());
+        let loader_sends = pins.get_bit(1);
+        self.transmitter.clock.next = clock;
+        self.transmitter.send.next = loader_sends || self.socket.write.val();
+        self.transmitter.data.next =
+            if loader_sends { pins.get_bits(8) } else { bit_cast(self.socket.data.val()) };
+        self.receiver.clock.next = clock;
+        self.receiver.rx.next = !pins.get_bit(0);
+        let (received, busy) = (self.receiver.received.val(), self.transmitter.busy.val());
+        self.socket.outputs.next = bits::<16>(0)
+            .replace_bit(0, !self.transmitter.tx.val())
+            .replace_bit(1, received)
+            .replace_bit(2, busy);
+        self.socket.outputs.next.set_bits(8, self.receiver.data.val());
 
-        self.receiver.clock.next = self.socket.clock.val();
-        self.receiver.rx.next = !self.socket.inputs.val().get_bit(0);
-        self.kept.clock.next = self.socket.clock.val();
-        self.kept.d.next = self.kept.q.val();
-        self.is_new.clock.next = self.socket.clock.val();
-        self.is_new.d.next = self.is_new.q.val();
-        if self.socket.reset.val() || (self.socket.read.val() && !self.socket.register.val().any())
-        {
-            self.is_new.d.next = false;
-        }
-        if self.receiver.received.val() {
-            self.kept.d.next = self.receiver.data.val();
-            self.is_new.d.next = true;
-        }
-        if self.socket.inputs.val().get_bit(2) {
-            self.is_new.d.next = false;
-        }
+        let (kept, is_new) = (self.kept.q.val(), self.is_new.q.val());
+        let is_taken = self.socket.reset.val() || (self.socket.read.val() && !register.any());
+        self.kept.clock.next = clock;
+        self.kept.d.next = if received { self.receiver.data.val() } else { kept };
+        self.is_new.clock.next = clock;
+        self.is_new.d.next = !pins.get_bit(2) && (received || (is_new && !is_taken));
 
         // Every register has its flag in bit 8, so one gate serves for all.
-        self.data.next = 0.into();
-        if !self.socket.register.val().any() {
-            self.data.next = bit_cast::<16, 8>(self.kept.q.val());
-        }
-        self.flag.next = self.is_new.q.val();
-        if self.socket.register.val().get_bit(1) {
-            self.flag.next = self.transmitter.busy.val();
-        }
-        self.socket.value.next = self.data.val();
-        if self.flag.val() {
-            self.socket.value.next = self.data.val() | 0x100;
-        }
+        let data = if register.any() { 0.into() } else { kept };
+        let flag = if register.get_bit(1) { busy } else { is_new };
+        self.socket.value.next = bit_cast::<16, 8>(data).replace_bit(8, flag);
     }
 }

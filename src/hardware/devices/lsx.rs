@@ -1,4 +1,6 @@
-use rust_hdl::prelude::*;
+use gatecade::prelude::*;
+
+use super::comparator::digit;
 
 /// The LSX shifter: rotates chosen hex digits left by one bit, so 1, 2, 4, 8, 1.
 ///
@@ -27,14 +29,12 @@ impl Logic for Lsx {
     #[hdl_gen]
     fn update(&mut self) {
         self.shifted.next = self.value.val();
-        for digit in 0..4 {
-            if self.select.val().get_bit(digit) {
-                for i in 0..4 {
-                    self.shifted.next = self.shifted.val().replace_bit(
-                        4 * digit + ((i + 1) & 3),
-                        self.value.val().get_bit(4 * digit + i),
-                    );
-                }
+        for place in 0..4 {
+            if self.select.val().get_bit(place) {
+                let digit = digit(self.value.val(), place);
+                self.shifted
+                    .next
+                    .set_bits(4 * place, (digit << 1).replace_bit(0, digit.get_bit(3)));
             }
         }
     }

@@ -1,4 +1,4 @@
-use rust_hdl::prelude::*;
+use gatecade::prelude::*;
 
 /// This polynomial is primitive, so the register passes through all but one of its states.
 const CRC_32: u64 = 0x04C1_1DB7;
@@ -9,7 +9,7 @@ const CRC_32: u64 = 0x04C1_1DB7;
 /// timing of every input so far. Reads 16 cycles apart share no bits.
 ///
 /// **Latency:** `stir` reaches `value` in two cycles. **Reset:** none.
-#[derive(LogicBlock)]
+#[derive(LogicBlock, Default)]
 pub struct Noise {
     pub clock: Signal<In, Clock>,
     /// Synchronised, but not debounced.
@@ -18,27 +18,17 @@ pub struct Noise {
     pub value: Signal<Out, Bits<16>>,
     state: DFF<Bits<32>>,
     stirred: DFF<Bit>,
-    taps: Constant<Bits<32>>,
-}
-
-impl Default for Noise {
-    fn default() -> Self {
-        let (clock, stir, value, state, stirred) = Default::default();
-        Self { clock, stir, value, state, stirred, taps: Constant::new(bits(CRC_32)) }
-    }
 }
 
 impl Logic for Noise {
     #[hdl_gen]
     fn update(&mut self) {
         clock!(self, clock, state, stirred);
-        self.value.next = bit_cast::<16, 32>(self.state.q.val());
+        let state = self.state.q.val();
+        self.value.next = bit_cast(state);
         self.stirred.d.next = self.stir.val();
         // The feedback is inverted so that zero is no dead end.
-        if self.state.q.val().get_bit(31) == self.stirred.q.val() {
-            self.state.d.next = (self.state.q.val() << 1) ^ self.taps.val();
-        } else {
-            self.state.d.next = self.state.q.val() << 1;
-        }
+        let feedback = state.get_bit(31) == self.stirred.q.val();
+        self.state.d.next = if feedback { (state << 1) ^ CRC_32 } else { state << 1 };
     }
 }

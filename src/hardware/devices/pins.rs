@@ -1,6 +1,6 @@
 //! The named groups of pins that `INPUTS` and `OUTPUTS` declare.
 
-use rust_hdl::prelude::*;
+use gatecade::prelude::*;
 
 use super::{Device, Direction, Peripheral, Socket};
 use crate::hardware::Synchronizer;

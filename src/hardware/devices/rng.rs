@@ -1,4 +1,4 @@
-use rust_hdl::prelude::*;
+use gatecade::prelude::*;
 
 use super::Lsx;
 
@@ -28,24 +28,23 @@ pub struct Rng {
     /// The code XOR `1111`, because flip-flops power up at zero.
     rings: DFF<Bits<16>>,
     turn: Lsx,
-    carry: Signal<Local, Bit>,
-    turning: Signal<Local, Bits<4>>,
 }
 
 impl Logic for Rng {
     #[hdl_gen]
     fn update(&mut self) {
         clock!(self, clock, rings);
-        self.code.next = self.rings.q.val() ^ 0x1111;
+        let code = self.rings.q.val() ^ 0x1111;
+        self.code.next = code;
 
-        self.carry.next = self.spin.val();
-        self.turning.next = 0.into();
-        for digit in 0..4 {
-            self.turning.next = self.turning.val().replace_bit(digit, self.carry.val());
-            self.carry.next = self.carry.val() && self.code.val().get_bit(4 * digit + 3);
+        // A ring turns when all to its right go from 8 back to 1.
+        let (mut carry, mut turning) = (self.spin.val(), bits::<4>(0));
+        for ring in 0..4 {
+            turning = turning.replace_bit(ring, carry);
+            carry &= code.get_bit(4 * ring + 3);
         }
-        self.turn.value.next = self.code.val();
-        self.turn.select.next = self.turning.val();
+        self.turn.value.next = code;
+        self.turn.select.next = turning;
         self.rings.d.next = self.turn.shifted.val() ^ 0x1111;
     }
 }

@@ -1,4 +1,4 @@
-use rust_hdl::prelude::*;
+use gatecade::prelude::*;
 
 /// What joins an addressed device to the CPU, and to its pins.
 ///
@@ -9,7 +9,7 @@ use rust_hdl::prelude::*;
 /// ```
 ///
 /// Each strobe lasts one cycle, and none comes from a CPU that has faulted or is in reset.
-#[derive(LogicInterface, Default)]
+#[derive(LogicInterface, Clone, Default)]
 #[non_exhaustive]
 pub struct Socket {
     /// The clock.
@@ -48,8 +48,9 @@ pub struct Plug {
 }
 
 impl Plug {
-    pub fn new(block: Box<dyn Peripheral>) -> Self {
-        Self { socket: Socket::default(), block }
+    pub fn new(mut block: Box<dyn Peripheral>) -> Self {
+        // To `hdl_gen`, a clone of a signal stands for the original.
+        Self { socket: block.socket().clone(), block }
     }
 }
 

@@ -1,6 +1,6 @@
 //! The square wave behind `TONE`.
 
-use rust_hdl::prelude::*;
+use gatecade::prelude::*;
 
 use super::description::PinGroup;
 use super::{Device, Direction, Peripheral, Socket};
@@ -32,8 +32,6 @@ pub struct Tone {
     /// Twenty-eight bits hold the fastest clock rate, and one more is the sign.
     balance: DFF<Bits<29>>,
     level: DFF<Bit>,
-    cost: Signal<Local, Bits<29>>,
-    change: Signal<Local, Bits<29>>,
     rate: Constant<Bits<29>>,
 }
 
@@ -46,8 +44,6 @@ impl Tone {
             earning: Default::default(),
             balance: Default::default(),
             level: Default::default(),
-            cost: Default::default(),
-            change: Default::default(),
             rate: Constant::new(clock.hertz().to_bits()),
         }
     }
@@ -62,36 +58,31 @@ impl Peripheral for Tone {
 impl Logic for Tone {
     #[hdl_gen]
     fn update(&mut self) {
-        self.pitch.clock.next = self.socket.clock.val();
-        self.earning.clock.next = self.socket.clock.val();
-        self.balance.clock.next = self.socket.clock.val();
-        self.level.clock.next = self.socket.clock.val();
-        self.socket.value.next = self.pitch.q.val();
-        self.socket.outputs.next = 0.into();
-        if self.level.q.val() {
-            self.socket.outputs.next = 1.into();
-        }
+        let clock = self.socket.clock.val();
+        let (pitch, balance, level) =
+            (self.pitch.q.val(), self.balance.q.val(), self.level.q.val());
+        self.socket.value.next = pitch;
+        self.socket.outputs.next = bits::<16>(0).replace_bit(0, level);
 
-        self.pitch.d.next = self.pitch.q.val();
-        if self.socket.reset.val() {
-            self.pitch.d.next = 0.into();
+        self.pitch.clock.next = clock;
+        self.pitch.d.next = if self.socket.reset.val() {
+            0.into()
         } else if self.socket.write.val() {
-            self.pitch.d.next = self.socket.data.val();
-        }
+            self.socket.data.val()
+        } else {
+            pitch
+        };
+
+        let cost = bit_cast::<29, 16>(pitch) << 1;
+        self.earning.clock.next = clock;
+        self.earning.d.next = cost - self.rate.val();
 
         // The balance is a debt, so that its sign bit alone says whether an edge is due.
-        self.cost.next = bit_cast::<29, 16>(self.pitch.q.val()) << 1;
-        self.earning.d.next = self.cost.val() - self.rate.val();
-        self.change.next = self.cost.val();
-        self.level.d.next = self.level.q.val();
-        if !self.balance.q.val().get_bit(28) {
-            self.change.next = self.earning.q.val();
-            self.level.d.next = !self.level.q.val();
-        }
-        self.balance.d.next = self.balance.q.val() + self.change.val();
-        if !self.pitch.q.val().any() {
-            self.balance.d.next = 0.into();
-            self.level.d.next = false;
-        }
+        let (is_due, is_silent) = (!balance.get_bit(28), !pitch.any());
+        let change = if is_due { self.earning.q.val() } else { cost };
+        self.balance.clock.next = clock;
+        self.balance.d.next = if is_silent { 0.into() } else { balance + change };
+        self.level.clock.next = clock;
+        self.level.d.next = if is_silent { false } else { level ^ is_due };
     }
 }

@@ -1,6 +1,6 @@
 //! The two halves of a serial port: eight data bits, lowest first, no parity and one stop bit.
 
-use rust_hdl::prelude::*;
+use gatecade::prelude::*;
 
 use crate::hardware::{Frequency, Synchronizer};
 
@@ -68,19 +68,21 @@ impl Logic for UartTransmitter {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, frame, timer, low);
-        self.busy.next = self.frame.q.val().get_bits::<10>(1).any();
+        let (frame, timer) = (self.frame.q.val(), self.timer.q.val());
+        let busy = frame.get_bits::<10>(1).any();
+        self.busy.next = busy;
         self.tx.next = !self.low.q.val();
-        self.low.d.next = self.busy.val() && !self.frame.q.val().get_bit(0);
+        self.low.d.next = busy && !frame.get_bit(0);
 
         self.timer.d.next = 0.into();
-        if !self.busy.val() {
+        if !busy {
             if self.send.val() {
                 self.frame.d.next = (bit_cast::<11, 8>(self.data.val()) << 1) | 0b110_0000_0000;
             }
-        } else if self.timer.q.val() == self.last_cycle.val() {
-            self.frame.d.next = self.frame.q.val() >> 1;
+        } else if timer == self.last_cycle.val() {
+            self.frame.d.next = frame >> 1;
         } else {
-            self.timer.d.next = (self.timer.q.val() + 1) & self.used_bits.val();
+            self.timer.d.next = (timer + 1) & self.used_bits.val();
         }
     }
 }
@@ -109,7 +111,6 @@ pub struct UartReceiver {
     active: DFF<Bit>,
     timer: DFF<Bits<20>>,
     done: DFF<Bit>,
-    low: Signal<Local, Bit>,
     middle: Constant<Bits<20>>,
     last_cycle: Constant<Bits<20>>,
     used_bits: Constant<Bits<20>>,
@@ -130,7 +131,6 @@ impl UartReceiver {
             active: Default::default(),
             timer: Default::default(),
             done: Default::default(),
-            low: Default::default(),
             middle: Constant::new(cycles.div_ceil(2).to_bits()),
             last_cycle: Constant::new((cycles - 1).to_bits()),
             used_bits: used_bits(cycles),
@@ -143,33 +143,30 @@ impl Logic for UartReceiver {
     fn update(&mut self) {
         dff_setup!(self, clock, was_low, frame, active, timer, done);
         clock!(self, clock, line);
-        self.line.raw.next = 1.into();
-        if self.rx.val() {
-            self.line.raw.next = 0.into();
-        }
-        self.low.next = self.line.synced.val().any();
-        self.was_low.d.next = self.low.val();
+        self.line.raw.next = (!self.rx.val()).into();
+        let (is_low, frame, timer) =
+            (self.line.synced.val().any(), self.frame.q.val(), self.timer.q.val());
+        self.was_low.d.next = is_low;
         self.received.next = self.done.q.val();
-        self.data.next = !self.frame.q.val().get_bits::<8>(1);
+        self.data.next = !frame.get_bits::<8>(1);
 
         self.done.d.next = false;
-        self.timer.d.next = (self.timer.q.val() + 1) & self.used_bits.val();
+        self.timer.d.next = (timer + 1) & self.used_bits.val();
         if !self.active.q.val() {
             self.timer.d.next = self.middle.val();
-            if self.low.val() && !self.was_low.q.val() {
+            if is_low && !self.was_low.q.val() {
                 self.active.d.next = true;
                 self.frame.d.next = 0.into();
             }
-        } else if self.timer.q.val() == self.last_cycle.val() {
+        } else if timer == self.last_cycle.val() {
             self.timer.d.next = 0.into();
-            if self.frame.q.val().get_bit(0) {
+            if frame.get_bit(0) {
                 self.active.d.next = false;
-                self.done.d.next = !self.low.val();
-            } else if self.low.val() {
-                self.frame.d.next = (self.frame.q.val() >> 1) | 0x100;
+                self.done.d.next = !is_low;
             } else {
-                self.frame.d.next = self.frame.q.val() >> 1;
-                self.active.d.next = self.frame.q.val().any();
+                // A start bit that has not lasted leaves the frame empty.
+                self.frame.d.next = (frame >> 1).replace_bit(8, is_low);
+                self.active.d.next = is_low || frame.any();
             }
         }
     }

@@ -1,8 +1,18 @@
-use rust_hdl::prelude::*;
+use gatecade::prelude::*;
 
 use super::{DieCounter, Score, TurnCounter, Variant};
 use crate::hardware::panel::glyphs;
 use crate::hardware::{Frequency, Panel, Pins};
+
+/// Each number up to 63 as two decimal digits. A table is smaller than a divider.
+const DECIMAL: [u8; 64] = {
+    let (mut table, mut number) = ([0; 64], 0);
+    while number < 64 {
+        table[number as usize] = number / 10 * 16 + number % 10;
+        number += 1;
+    }
+    table
+};
 
 /// Fifteen's datapath and panel: everything but the controller, whose ports these mirror.
 ///
@@ -54,11 +64,9 @@ pub struct Datapath {
     counter: TurnCounter,
     die: DieCounter,
     panel: Panel,
-    lamps: DFF<Bits<8>>,
-    /// A number up to 63 as two decimal digits.
-    decimal: ROM<Bits<8>, 6>,
+    /// Win and Lose.
+    lamps: DFF<Bits<2>>,
     right_digits: DFF<Bits<8>>,
-    letter_t: Constant<Bits<8>>,
     forced: Constant<Bits<3>>,
 }
 
@@ -86,9 +94,7 @@ impl Datapath {
             // Buttons 1, 2 and 4, and the roll switch.
             panel: Panel::with_contacts(clock, 0b1011, 0b1),
             lamps: Default::default(),
-            decimal: (0..64).map(|n| bits(n / 10 * 16 + n % 10)).into(),
             right_digits: Default::default(),
-            letter_t: Constant::new(glyphs::LETTER_T.to_bits()),
             forced: Constant::new(variant.forced().to_bits()),
         }
     }
@@ -98,58 +104,60 @@ impl Logic for Datapath {
     #[hdl_gen]
     fn update(&mut self) {
         Pins::link(&mut self.pins, &mut self.panel.pins);
-        self.reset.next = self.panel.reset.val();
+        let (clock, reset) = (self.pins.clock.val(), self.panel.reset.val());
+        self.reset.next = reset;
         self.roll.next = self.panel.switches.val().get_bit(0);
         self.add.next = self.panel.pressed.val().get_bit(0);
         self.pass.next = self.panel.pressed.val().get_bit(3);
 
         // The counter obeys the bare switch in every state, and only the shown face obeys the
         // controller. So even a roll that is over before the controller starts it is fair.
-        self.die.clock.next = self.pins.clock.val();
+        self.die.clock.next = clock;
         self.die.spin.next = self.panel.bouncing_switches.val().get_bit(0);
-        self.face.clock.next = self.pins.clock.val();
-        self.face.d.next = self.face.q.val();
-        if self.reset.val() {
-            self.face.d.next = 0.into();
+        let face = self.face.q.val();
+        self.face.clock.next = clock;
+        self.face.d.next = if reset {
+            0.into()
         } else if self.spin.val() {
-            self.face.d.next = self.die.face.val();
-        }
-        self.six.next = self.face.q.val() == self.forced.val();
+            self.die.face.val()
+        } else {
+            face
+        };
+        self.six.next = face == self.forced.val();
 
-        self.total.clock.next = self.pins.clock.val();
-        self.total.reset.next = self.reset.val();
+        self.total.clock.next = clock;
+        self.total.reset.next = reset;
         self.total.add.next = self.score.val();
-        self.total.face.next = self.face.q.val();
+        self.total.face.next = face;
         self.fifteen.next = self.total.fifteen.val();
         self.over.next = self.total.over.val();
 
-        self.counter.clock.next = self.pins.clock.val();
-        self.counter.reset.next = self.reset.val();
+        self.counter.clock.next = clock;
+        self.counter.reset.next = reset;
         self.counter.count.next = self.count.val();
+        let turns = self.counter.turns.val();
 
-        self.lamps.clock.next = self.pins.clock.val();
-        self.lamps.d.next = bits::<8>(0).replace_bit(7, self.win.val())
-            | bits::<8>(0).replace_bit(6, self.lose.val());
-        self.panel.leds.next = self.lamps.q.val() | bit_cast::<8, 6>(self.counter.turns.val());
+        self.lamps.clock.next = clock;
+        self.lamps.d.next =
+            bits::<2>(0).replace_bit(1, self.win.val()).replace_bit(0, self.lose.val());
+        self.panel.leds.next = bit_cast(turns);
+        self.panel.leds.next.set_bits(6, self.lamps.q.val());
 
         // From the left: the face or `t`, a blank, and the score or the turns in decimal.
-        for i in 0..4 {
-            self.panel.shapes[i].next = 0.into();
+        let shows_turns = self.panel.buttons.val().get_bit(1);
+        let shown = if shows_turns { turns } else { bit_cast(self.total.points.val()) };
+        let decimal = DECIMAL[shown.index()];
+        self.right_digits.clock.next = clock;
+        self.right_digits.d.next = decimal.to_bits();
+        self.panel.number.next = bit_cast(self.right_digits.q.val());
+        self.panel.number.next.set_bits(12, face);
+        self.panel.shaped.next = if !shows_turns && face.any() { 0b0100 } else { 0b1100 }.into();
+        for shape in &mut self.panel.shapes {
+            shape.next = 0.into();
         }
-        self.panel.shaped.next = 0b1100.into();
-        if self.panel.buttons.val().get_bit(1) {
-            self.decimal.address.next = self.counter.turns.val();
-            self.panel.shapes[3].next = self.letter_t.val();
-        } else {
-            self.decimal.address.next = bit_cast::<6, 5>(self.total.points.val());
-            if self.face.q.val().any() {
-                self.panel.shaped.next = 0b0100.into();
-            }
+        if shows_turns {
+            self.panel.shapes[3].next = glyphs::LETTER_T.to_bits();
         }
-        self.right_digits.clock.next = self.pins.clock.val();
-        self.right_digits.d.next = self.decimal.data.val();
-        self.panel.number.next = (bit_cast::<16, 3>(self.face.q.val()) << 12)
-            | bit_cast::<16, 8>(self.right_digits.q.val());
         self.panel.dark.next = false;
     }
 }

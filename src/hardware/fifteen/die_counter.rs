@@ -1,4 +1,4 @@
-use rust_hdl::prelude::*;
+use gatecade::prelude::*;
 
 /// A die: counts 1, 2, 3, 4, 5, 6, 1 at the full clock rate.
 ///
@@ -31,13 +31,10 @@ impl Logic for DieCounter {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, stored);
-        self.face.next = self.stored.q.val() ^ 1;
+        let face = self.stored.q.val() ^ 1;
+        self.face.next = face;
         if self.spin.val() {
-            if self.face.val() == 6 {
-                self.stored.d.next = 0.into();
-            } else {
-                self.stored.d.next = (self.face.val() + 1) ^ 1;
-            }
+            self.stored.d.next = if face == 6 { 0.into() } else { (face + 1) ^ 1 };
         }
     }
 }

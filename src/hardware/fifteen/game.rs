@@ -12,6 +12,7 @@ macro_rules! fifteen_around {
             use $crate::hardware::{Datapath, Frequency, Game, Pins, Variant};
             use $crate::rust_hdl::prelude::*;
 
+            /// Fifteen: a controller, and the datapath that it runs.
             #[derive(LogicBlock)]
             struct Fifteen {
                 pins: Pins,

@@ -1,4 +1,4 @@
-use rust_hdl::prelude::*;
+use gatecade::prelude::*;
 
 /// The states of the [`MealyController`].
 #[derive(LogicState, Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,50 +64,50 @@ pub struct MealyController {
 impl Logic for MealyController {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, now);
-        self.state.next = self.now.q.val();
-        self.spin.next = false;
-        self.count.next = false;
-        self.score.next = false;
-        self.win.next = false;
-        self.lose.next = false;
+        use MealyState::{Choosing, Lost, Ready, Rolling, Won};
 
-        match self.now.q.val() {
-            MealyState::Ready => {
-                if self.fifteen.val() {
-                    self.win.next = true;
-                    self.now.d.next = MealyState::Won;
-                } else if self.over.val() {
-                    self.lose.next = true;
-                    self.now.d.next = MealyState::Lost;
-                } else if self.roll.val() {
-                    self.spin.next = true;
-                    self.now.d.next = MealyState::Rolling;
-                }
-            }
-            MealyState::Rolling => {
-                if self.roll.val() {
-                    self.spin.next = true;
-                } else if self.six.val() {
-                    self.count.next = true;
-                    self.score.next = true;
-                    self.now.d.next = MealyState::Ready;
-                } else {
-                    self.count.next = true;
-                    self.now.d.next = MealyState::Choosing;
-                }
-            }
-            MealyState::Choosing => {
-                if self.add.val() != self.pass.val() {
-                    self.score.next = self.add.val();
-                    self.now.d.next = MealyState::Ready;
-                }
-            }
-            MealyState::Won => self.win.next = true,
-            _ => self.lose.next = true,
+        clock!(self, clock, now);
+        let (now, roll) = (self.now.q.val(), self.roll.val());
+        let (add, pass) = (self.add.val(), self.pass.val());
+        self.state.next = now;
+        for output in
+            [&mut self.spin, &mut self.count, &mut self.score, &mut self.win, &mut self.lose]
+        {
+            output.next = false;
         }
-        if self.reset.val() {
-            self.now.d.next = MealyState::Ready;
-        }
+
+        let next = match now {
+            Ready if self.fifteen.val() => {
+                self.win.next = true;
+                Won
+            }
+            Ready if self.over.val() => {
+                self.lose.next = true;
+                Lost
+            }
+            Ready | Rolling if roll => {
+                self.spin.next = true;
+                Rolling
+            }
+            Rolling => {
+                self.count.next = true;
+                self.score.next = self.six.val();
+                if self.six.val() { Ready } else { Choosing }
+            }
+            Choosing if add != pass => {
+                self.score.next = add;
+                Ready
+            }
+            Ready | Choosing => now,
+            Won => {
+                self.win.next = true;
+                now
+            }
+            Lost => {
+                self.lose.next = true;
+                now
+            }
+        };
+        self.now.d.next = if self.reset.val() { Ready } else { next };
     }
 }

@@ -1,4 +1,4 @@
-use rust_hdl::prelude::*;
+use gatecade::prelude::*;
 
 /// The states of the [`MooreController`].
 #[derive(LogicState, Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,48 +69,30 @@ pub struct MooreController {
 impl Logic for MooreController {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, now);
-        self.state.next = self.now.q.val();
-        self.spin.next = self.now.q.val() == MooreState::Rolling;
-        self.count.next = self.now.q.val() == MooreState::Rolled;
-        self.score.next = self.now.q.val() == MooreState::Adding;
-        self.win.next = self.now.q.val() == MooreState::Won;
-        self.lose.next = self.now.q.val() == MooreState::Lost;
+        use MooreState::{Adding, Choosing, Lost, Ready, Rolled, Rolling, Won};
 
-        match self.now.q.val() {
-            MooreState::Ready => {
-                if self.fifteen.val() {
-                    self.now.d.next = MooreState::Won;
-                } else if self.over.val() {
-                    self.now.d.next = MooreState::Lost;
-                } else if self.roll.val() {
-                    self.now.d.next = MooreState::Rolling;
-                }
-            }
-            MooreState::Rolling => {
-                if !self.roll.val() {
-                    self.now.d.next = MooreState::Rolled;
-                }
-            }
-            MooreState::Rolled => {
-                if self.six.val() {
-                    self.now.d.next = MooreState::Adding;
-                } else {
-                    self.now.d.next = MooreState::Choosing;
-                }
-            }
-            MooreState::Choosing => {
-                if self.add.val() && !self.pass.val() {
-                    self.now.d.next = MooreState::Adding;
-                } else if self.pass.val() && !self.add.val() {
-                    self.now.d.next = MooreState::Ready;
-                }
-            }
-            MooreState::Adding => self.now.d.next = MooreState::Ready,
-            _ => {}
-        }
-        if self.reset.val() {
-            self.now.d.next = MooreState::Ready;
-        }
+        clock!(self, clock, now);
+        let (now, add, pass) = (self.now.q.val(), self.add.val(), self.pass.val());
+        let next = match now {
+            Ready if self.fifteen.val() => Won,
+            Ready if self.over.val() => Lost,
+            Ready | Rolling if self.roll.val() => Rolling,
+            Rolling => Rolled,
+            Rolled if self.six.val() => Adding,
+            Rolled => Choosing,
+            Choosing if add == pass => Choosing,
+            Choosing if add => Adding,
+            Ready | Choosing | Adding => Ready,
+            Won => Won,
+            Lost => Lost,
+        };
+        self.now.d.next = if self.reset.val() { Ready } else { next };
+
+        self.state.next = now;
+        self.spin.next = now == Rolling;
+        self.count.next = now == Rolled;
+        self.score.next = now == Adding;
+        self.win.next = now == Won;
+        self.lose.next = now == Lost;
     }
 }

@@ -1,4 +1,4 @@
-use rust_hdl::prelude::*;
+use gatecade::prelude::*;
 
 use super::Variant;
 
@@ -67,13 +67,14 @@ impl Logic for Score {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, total);
-        self.points.next = self.total.q.val();
-        self.fifteen.next = self.total.q.val() == self.target.val();
-        self.over.next = self.too_high.val().get_bit(self.total.q.val().index());
+        let total = self.total.q.val();
+        self.points.next = total;
+        self.fifteen.next = total == self.target.val();
+        self.over.next = self.too_high.val().get_bit(total.index());
         if self.reset.val() {
             self.total.d.next = 0.into();
         } else if self.add.val() {
-            self.total.d.next = self.total.q.val() + bit_cast::<5, 3>(self.face.val());
+            self.total.d.next = total + bit_cast(self.face.val());
         }
     }
 }

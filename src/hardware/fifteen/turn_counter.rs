@@ -1,4 +1,4 @@
-use rust_hdl::prelude::*;
+use gatecade::prelude::*;
 
 /// Counts turns, and stops at 63.
 ///
@@ -29,11 +29,12 @@ impl Logic for TurnCounter {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, total);
-        self.turns.next = self.total.q.val();
+        let total = self.total.q.val();
+        self.turns.next = total;
         if self.reset.val() {
             self.total.d.next = 0.into();
-        } else if self.count.val() && !self.total.q.val().all() {
-            self.total.d.next = self.total.q.val() + 1;
+        } else if self.count.val() && !total.all() {
+            self.total.d.next = total + 1;
         }
     }
 }

@@ -1,4 +1,4 @@
-use rust_hdl::prelude::*;
+use gatecade::prelude::*;
 
 /// Says whether a button is down, and which.
 ///
@@ -26,17 +26,14 @@ pub struct Buttons {
 impl Logic for Buttons {
     #[hdl_gen]
     fn update(&mut self) {
-        self.some.next = self.down.val().any();
-        if self.down.val().get_bit(0) {
-            self.which.next = 1.into();
-        } else if self.down.val().get_bit(1) {
-            self.which.next = 2.into();
-        } else if self.down.val().get_bit(2) {
-            self.which.next = 3.into();
-        } else if self.down.val().get_bit(3) {
-            self.which.next = 4.into();
-        } else {
-            self.which.next = 0.into();
+        let down = self.down.val();
+        self.some.next = down.any();
+        for button in 1..=4 {
+            if down.get_bit(button - 1) {
+                self.which.next = button.to_bits();
+                return;
+            }
         }
+        self.which.next = 0.into();
     }
 }

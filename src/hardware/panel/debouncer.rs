@@ -1,4 +1,4 @@
-use rust_hdl::prelude::*;
+use gatecade::prelude::*;
 
 /// Debounces `N` synchronised contacts, given a tick every 4 ms.
 ///
@@ -41,7 +41,6 @@ pub struct Debouncer<const N: usize> {
     risen: DFF<Bits<N>>,
     waiting: DFF<Bit>,
     due: DFF<Bit>,
-    differs: Signal<Local, Bits<N>>,
     used: Constant<Bits<N>>,
 }
 
@@ -60,7 +59,6 @@ impl<const N: usize> Debouncer<N> {
             risen: Default::default(),
             waiting: Default::default(),
             due: Default::default(),
-            differs: Default::default(),
             used: Constant::new(used),
         }
     }
@@ -76,20 +74,21 @@ impl<const N: usize> Logic for Debouncer<N> {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, level, moved, risen, waiting, due);
-        self.settled.next = self.level.q.val();
+        let (level, moved) = (self.level.q.val(), self.moved.q.val());
+        let (waiting, due) = (self.waiting.q.val(), self.due.q.val());
+        self.settled.next = level;
         self.rose.next = self.risen.q.val();
 
+        let differs = (self.synced.val() ^ level) & self.used.val();
+        self.moved.d.next = moved & differs;
         self.risen.d.next = 0.into();
-        self.differs.next = (self.synced.val() ^ self.level.q.val()) & self.used.val();
-        self.moved.d.next = self.moved.q.val() & self.differs.val();
         if self.tick.val() {
-            self.moved.d.next = self.differs.val();
-            self.waiting.d.next =
-                self.moved.q.val().any() && !self.waiting.q.val() && !self.due.q.val();
-            self.due.d.next = self.waiting.q.val();
-            if self.due.q.val() || self.reset.val() {
-                self.level.d.next = self.level.q.val() ^ self.moved.q.val();
-                self.risen.d.next = self.moved.q.val() & !self.level.q.val();
+            self.moved.d.next = differs;
+            self.waiting.d.next = moved.any() && !waiting && !due;
+            self.due.d.next = waiting;
+            if due || self.reset.val() {
+                self.level.d.next = level ^ moved;
+                self.risen.d.next = moved & !level;
             }
         }
     }

@@ -1,6 +1,6 @@
 use std::any::Any;
 
-use rust_hdl::prelude::*;
+use gatecade::prelude::*;
 
 use super::{Debouncer, PowerOnReset, Scanner, Synchronizer, TimeBase};
 use crate::hardware::Frequency;
@@ -30,6 +30,12 @@ pub struct Pins {
 pub trait Game: Block + Any + Send {
     /// That field.
     fn pins(&mut self) -> &mut Pins;
+
+    /// The name of its type, which a `dyn Game` would hide from messages and from `vouch_for`.
+    #[doc(hidden)]
+    fn type_name(&self) -> &'static str {
+        std::any::type_name::<Self>()
+    }
 }
 
 /// Everything between a game and its pins: clean inputs, a reset and a scanned display.
@@ -125,45 +131,47 @@ impl Panel {
 impl Logic for Panel {
     #[hdl_gen]
     fn update(&mut self) {
-        self.time_base.clock.next = self.pins.clock.val();
+        let clock = self.pins.clock.val();
+        let (reset, frame) = (self.power.reset.val(), self.scanner.frame.val());
+        self.time_base.clock.next = clock;
         self.millisecond.next = self.time_base.tick.val();
 
-        self.scanner.clock.next = self.pins.clock.val();
+        self.scanner.clock.next = clock;
         self.scanner.tick.next = self.time_base.tick.val();
         self.scanner.tick_soon.next = self.time_base.tick_soon.val();
         self.scanner.number.next = self.number.val();
         self.scanner.shaped.next = self.shaped.val();
         self.scanner.dark.next = self.dark.val();
-        for i in 0..4 {
-            self.scanner.shapes[i].next = self.shapes[i].val();
+        for (shown, shape) in self.scanner.shapes.iter_mut().zip(&self.shapes) {
+            shown.next = shape.val();
         }
         self.pins.segments.next = self.scanner.segments.val();
         self.pins.digits.next = self.scanner.digits.val();
         self.pins.leds.next = self.leds.val();
 
-        self.reset_sync.clock.next = self.pins.clock.val();
+        self.reset_sync.clock.next = clock;
         self.reset_sync.raw.next = self.pins.reset.val().into();
-        self.power.clock.next = self.pins.clock.val();
-        self.power.tick.next = self.scanner.frame.val();
+        self.power.clock.next = clock;
+        self.power.tick.next = frame;
         self.power.contact.next = self.reset_sync.synced.val().any();
-        self.reset.next = self.power.reset.val();
+        self.reset.next = reset;
 
-        self.button_sync.clock.next = self.pins.clock.val();
+        self.button_sync.clock.next = clock;
         self.button_sync.raw.next = self.pins.buttons.val();
         self.bouncing_buttons.next = self.button_sync.synced.val();
-        self.button_filter.clock.next = self.pins.clock.val();
-        self.button_filter.reset.next = self.power.reset.val();
-        self.button_filter.tick.next = self.scanner.frame.val();
+        self.button_filter.clock.next = clock;
+        self.button_filter.reset.next = reset;
+        self.button_filter.tick.next = frame;
         self.button_filter.synced.next = self.button_sync.synced.val();
         self.buttons.next = self.button_filter.settled.val();
         self.pressed.next = self.button_filter.rose.val();
 
-        self.switch_sync.clock.next = self.pins.clock.val();
+        self.switch_sync.clock.next = clock;
         self.switch_sync.raw.next = self.pins.switches.val();
         self.bouncing_switches.next = self.switch_sync.synced.val();
-        self.switch_filter.clock.next = self.pins.clock.val();
-        self.switch_filter.reset.next = self.power.reset.val();
-        self.switch_filter.tick.next = self.scanner.frame.val();
+        self.switch_filter.clock.next = clock;
+        self.switch_filter.reset.next = reset;
+        self.switch_filter.tick.next = frame;
         self.switch_filter.synced.next = self.switch_sync.synced.val();
         self.switches.next = self.switch_filter.settled.val();
     }

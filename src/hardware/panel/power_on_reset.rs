@@ -1,4 +1,4 @@
-use rust_hdl::prelude::*;
+use gatecade::prelude::*;
 
 /// Turns power-up and the reset contact into one clean, synchronous reset.
 ///
@@ -37,11 +37,12 @@ impl Logic for PowerOnReset {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, quiet_ticks, running);
+        let is_quiet = self.quiet_ticks.q.val().get_bit(2);
         self.reset.next = !self.running.q.val();
-        self.running.d.next = self.quiet_ticks.q.val().get_bit(2);
+        self.running.d.next = is_quiet;
         if self.contact.val() {
             self.quiet_ticks.d.next = 0.into();
-        } else if self.tick.val() && !self.quiet_ticks.q.val().get_bit(2) {
+        } else if self.tick.val() && !is_quiet {
             self.quiet_ticks.d.next = self.quiet_ticks.q.val() + 1;
         }
     }

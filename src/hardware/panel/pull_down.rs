@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use rust_hdl::prelude::*;
+use gatecade::prelude::*;
 
 use crate::hardware::Frequency;
 
@@ -75,12 +75,12 @@ impl<const N: usize> Logic for PullDown<N> {
         self.drain.next = self.draining.q.val();
         self.sampled.next = self.sample.q.val();
 
-        self.count.d.next = (self.count.q.val() + 1) & self.used_bits.val();
-        self.draining.d.next = self.count.q.val() < self.extra_drain.val();
+        let (count, last) = (self.count.q.val(), self.last.val());
         // Counting up, the first value that has all the bits of `last` is `last`.
-        if (self.count.q.val() & self.last.val()) == self.last.val() {
-            self.count.d.next = 0.into();
-            self.draining.d.next = true;
+        let is_last = count & last == last;
+        self.count.d.next = if is_last { 0.into() } else { (count + 1) & self.used_bits.val() };
+        self.draining.d.next = is_last || count < self.extra_drain.val();
+        if is_last {
             self.sample.d.next = self.pins.val();
         }
     }

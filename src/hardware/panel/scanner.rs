@@ -1,4 +1,4 @@
-use rust_hdl::prelude::*;
+use gatecade::prelude::*;
 
 use super::glyphs;
 
@@ -22,7 +22,7 @@ use super::glyphs;
 /// assert_eq!(scanner.digits.val(), 0b0001);
 /// assert_eq!(scanner.segments.val(), 0x07);
 /// ```
-#[derive(LogicBlock)]
+#[derive(LogicBlock, Default)]
 pub struct Scanner {
     /// The clock.
     pub clock: Signal<In, Clock>,
@@ -47,76 +47,35 @@ pub struct Scanner {
     upcoming: DFF<Bits<2>>,
     shown: DFF<Bits<8>>,
     lit: DFF<Bits<4>>,
-    font: ROM<Bits<8>, 4>,
-    shape: Signal<Local, Bits<8>>,
-}
-
-impl Default for Scanner {
-    fn default() -> Self {
-        Self {
-            clock: Default::default(),
-            tick: Default::default(),
-            tick_soon: Default::default(),
-            number: Default::default(),
-            shaped: Default::default(),
-            shapes: Default::default(),
-            dark: Default::default(),
-            segments: Default::default(),
-            digits: Default::default(),
-            frame: Default::default(),
-            upcoming: Default::default(),
-            shown: Default::default(),
-            lit: Default::default(),
-            font: glyphs::HEX.into_iter().map(ToBits::to_bits).into(),
-            shape: Default::default(),
-        }
-    }
 }
 
 impl Logic for Scanner {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, upcoming, shown, lit);
+        let (tick, upcoming) = (self.tick.val(), self.upcoming.q.val());
         self.segments.next = self.shown.q.val();
         self.digits.next = self.lit.q.val();
-        self.frame.next = self.tick.val() && self.upcoming.q.val().all();
+        self.frame.next = tick && upcoming.all();
 
         // The lit digit is the one before the upcoming one.
-        match self.upcoming.q.val().index() {
-            0 => {
-                self.font.address.next = self.number.val().get_bits::<4>(0);
-                self.shape.next = self.shapes[0].val();
-                self.lit.d.next = 0b1000.into();
-            }
-            1 => {
-                self.font.address.next = self.number.val().get_bits::<4>(4);
-                self.shape.next = self.shapes[1].val();
-                self.lit.d.next = 0b0001.into();
-            }
-            2 => {
-                self.font.address.next = self.number.val().get_bits::<4>(8);
-                self.shape.next = self.shapes[2].val();
-                self.lit.d.next = 0b0010.into();
-            }
-            _ => {
-                self.font.address.next = self.number.val().get_bits::<4>(12);
-                self.shape.next = self.shapes[3].val();
-                self.lit.d.next = 0b0100.into();
-            }
-        }
-        if self.tick_soon.val() || self.tick.val() {
-            self.lit.d.next = 0.into();
-        }
+        let digit = upcoming.index();
+        let is_between_digits = self.tick_soon.val() || tick;
+        self.lit.d.next =
+            if is_between_digits { 0 } else { [0b1000, 0b0001, 0b0010, 0b0100][digit] }.into();
 
-        if self.tick.val() {
-            self.upcoming.d.next = self.upcoming.q.val() + 1;
-            if self.dark.val() {
-                self.shown.d.next = 0.into();
-            } else if self.shaped.val().get_bit(self.upcoming.q.val().index()) {
-                self.shown.d.next = self.shape.val();
+        let value = self.number.val().get_bits::<4>(4 * digit);
+        let glyph = glyphs::HEX[value.index()];
+        let shape = self.shapes[digit].val();
+        if tick {
+            self.upcoming.d.next = upcoming + 1;
+            self.shown.d.next = if self.dark.val() {
+                0.into()
+            } else if self.shaped.val().get_bit(digit) {
+                shape
             } else {
-                self.shown.d.next = self.font.data.val();
-            }
+                glyph.to_bits()
+            };
         }
     }
 }

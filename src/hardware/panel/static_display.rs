@@ -1,4 +1,4 @@
-use rust_hdl::prelude::*;
+use gatecade::prelude::*;
 
 /// Turns a multiplexed display into four static ones, for boards that wire every segment.
 ///
@@ -29,13 +29,11 @@ pub struct StaticDisplay {
 impl Logic for StaticDisplay {
     #[hdl_gen]
     fn update(&mut self) {
-        for i in 0..4 {
-            self.held[i].clock.next = self.clock.val();
-            self.held[i].d.next = self.held[i].q.val();
-            self.hex[i].next = self.held[i].q.val();
-            if self.digits.val().get_bit(i) {
-                self.held[i].d.next = self.segments.val();
-            }
+        for (digit, (held, hex)) in self.held.iter_mut().zip(&mut self.hex).enumerate() {
+            let is_lit = self.digits.val().get_bit(digit);
+            held.clock.next = self.clock.val();
+            held.d.next = if is_lit { self.segments.val() } else { held.q.val() };
+            hex.next = held.q.val();
         }
     }
 }

@@ -1,4 +1,4 @@
-use rust_hdl::prelude::*;
+use gatecade::prelude::*;
 
 /// Brings `N` asynchronous inputs into the clock domain through two flip-flops.
 ///

@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use rust_hdl::prelude::*;
+use gatecade::prelude::*;
 
 use crate::hardware::Frequency;
 
@@ -60,11 +60,11 @@ impl Logic for TimeBase {
     #[hdl_gen]
     fn update(&mut self) {
         clock!(self, clock, count);
-        self.tick.next = (self.count.q.val() & self.carry_bit.val()).any();
-        self.tick_soon.next = (self.count.q.val() & self.late_bits.val()) == self.late_bits.val();
-        self.count.d.next = (self.count.q.val() + 1) & self.used_bits.val();
-        if self.tick.val() {
-            self.count.d.next = self.start.val();
-        }
+        let (count, late_bits) = (self.count.q.val(), self.late_bits.val());
+        let tick = (count & self.carry_bit.val()).any();
+        self.tick.next = tick;
+        self.tick_soon.next = count & late_bits == late_bits;
+        self.count.d.next =
+            if tick { self.start.val() } else { (count + 1) & self.used_bits.val() };
     }
 }

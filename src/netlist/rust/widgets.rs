@@ -1,8 +1,9 @@
 //! Recognises rust-hdl's flip-flops and memories, which it keeps as Verilog text.
 
 use num_bigint::BigUint;
-use rust_hdl::prelude::Verilog;
+use rust_hdl::prelude::{Verilog, Wrapper};
 
+use super::hierarchy::{Hierarchy, Scope};
 use crate::netlist::{Builder, Bus, Register};
 
 /// A larger memory is left to the stepper, which keeps only the cells that are used.
@@ -12,40 +13,49 @@ const SYNC_READ: &str = "always@(posedgeclock)begindata<=mem[address];end";
 const RAM_PORTS: &str = "always@(posedgeread_clock)beginread_data<=mem[read_address];end\
     always@(posedgewrite_clock)beginif(write_enable)beginmem[write_address]<=write_data;endend";
 
+const RAM_SIGNALS: [&str; 7] = [
+    "read_address",
+    "read_clock",
+    "read_data",
+    "write_address",
+    "write_clock",
+    "write_data",
+    "write_enable",
+];
+
 /// The cells that the text lists, by address.
 pub type Contents = Vec<(usize, BigUint)>;
 
 pub enum Widget {
     /// `DFF` or `EdgeDFF`, which differ in the name of their clock.
     FlipFlop { initial: BigUint, clock: &'static str },
-    /// `ROM`, which has no clock.
-    Table { contents: Contents, otherwise: BigUint },
     /// `SyncROM`, or `RAM` if it is writable.
-    Memory { depth: usize, contents: Contents, writable: bool },
+    Memory {
+        depth: usize,
+        contents: Contents,
+        writable: bool,
+        /// Its advice to synthesis, such as `ram_style = "block"`.
+        attribute: Option<String>,
+    },
 }
 
 impl Widget {
     pub fn recognise(source: &Verilog) -> Option<Self> {
         let Verilog::Custom(text) = source else { return None };
+        let (attribute, text) =
+            match text.trim_start().strip_prefix("(*").and_then(|it| it.split_once("*)")) {
+                Some((attribute, rest)) => (Some(attribute.trim().to_owned()), rest),
+                None => (None, text.as_str()),
+            };
         let text: String = text.split_whitespace().collect();
-        // An attribute is only advice to synthesis.
-        let text = text
-            .strip_prefix("(*")
-            .and_then(|rest| Some(rest.split_once("*)")?.1))
-            .unwrap_or(&text);
-
         if let Some(rest) = text.strip_prefix("initialbeginq=") {
             let (initial, clock) = match rest.split_once(";endalways@")? {
                 (initial, "(posedgeclock)beginq<=d;end") => (initial, "clock"),
                 (initial, "(posedgeclk)q<=d;") => (initial, "clk"),
                 _ => return None,
             };
-            return Some(Self::FlipFlop { initial: number(initial)?, clock });
-        }
-        if let Some(rest) = text.strip_prefix("always@*case(address)") {
-            let (cases, otherwise) = rest.strip_suffix(";endcase")?.split_once("default:data=")?;
-            let contents = contents(cases, |case| case.split_once(":data="))?;
-            return Some(Self::Table { contents, otherwise: number(otherwise)? });
+            return Some(Self::FlipFlop { initial: number(initial)?, clock })
+                .filter(|_| attribute.is_none());
         }
         let (width, rest) = text.strip_prefix("reg[")?.split_once(":0]mem[")?;
         let (last, rest) = rest.split_once(":0];").filter(|_| width.parse::<u32>().is_ok())?;
@@ -63,7 +73,20 @@ impl Widget {
             depth: last.parse::<usize>().ok()?.checked_add(1)?,
             contents,
             writable,
+            attribute,
         })
+    }
+
+    /// Whether `scope` has just the signals that this widget has, and its memory is not too large.
+    pub(super) fn fits(&self, hierarchy: &Hierarchy, scope: &Scope) -> bool {
+        let ports: &[&str] = match self {
+            Self::FlipFlop { clock, .. } => &["d", "q", clock],
+            Self::Memory { depth, .. } if *depth > MOST_CELLS => return false,
+            Self::Memory { writable: false, .. } => &["address", "clock", "data"],
+            Self::Memory { .. } => &RAM_SIGNALS,
+        };
+        scope.signals.len() == ports.len()
+            && ports.iter().all(|port| hierarchy.own(scope, port).is_some())
     }
 
     /// Drives the widget's output. Nothing is returned if `port` lacks one of its ports.
@@ -81,18 +104,7 @@ impl Widget {
             Self::FlipFlop { initial, clock } => {
                 (port("q")?, registered(builder, port(clock)?, port("d")?.clone(), initial.clone()))
             }
-            Self::Table { contents, otherwise } => {
-                let (address, data) = (port("address")?, port("data")?);
-                let depth = 1_usize.checked_shl(address.width()).filter(|&it| it <= MOST_CELLS)?;
-                let blanks = (0..depth)
-                    .filter(|_| *otherwise != BigUint::ZERO)
-                    .map(|it| (it, otherwise.clone()));
-                let all: Contents = blanks.chain(contents.iter().rev().cloned()).collect();
-                let cells = builder.memory(path, data.width(), depth, &all);
-                (data, builder.read(cells, address))
-            }
-            Self::Memory { depth, .. } if *depth > MOST_CELLS => return None,
-            Self::Memory { depth, contents, writable } => {
+            Self::Memory { depth, contents, writable, .. } => {
                 let read =
                     |name: &str| port(&format!("{}{name}", if *writable { "read_" } else { "" }));
                 let data = read("data")?;
@@ -117,7 +129,18 @@ impl Widget {
     }
 }
 
-fn contents(text: &str, split: impl Fn(&str) -> Option<(&str, &str)>) -> Option<Contents> {
+/// The Verilog of a block that is text, without any white space.
+pub(super) fn compact(source: &Verilog) -> Option<String> {
+    let (Verilog::Custom(code) | Verilog::Wrapper(Wrapper { code, .. })) = source else {
+        return None;
+    };
+    Some(code.split_whitespace().collect())
+}
+
+pub(super) fn contents(
+    text: &str,
+    split: impl Fn(&str) -> Option<(&str, &str)>,
+) -> Option<Contents> {
     let cell = |line| {
         let (address, value) = split(line)?;
         Some((number(address)?.try_into().ok()?, number(value)?))
@@ -126,7 +149,7 @@ fn contents(text: &str, split: impl Fn(&str) -> Option<(&str, &str)>) -> Option<
 }
 
 /// A sized Verilog literal, in binary or hex.
-fn number(text: &str) -> Option<BigUint> {
+pub(super) fn number(text: &str) -> Option<BigUint> {
     let (radix, digits) = text.split_once('\'')?.1.split_at_checked(1)?;
     BigUint::parse_bytes(
         digits.as_bytes(),

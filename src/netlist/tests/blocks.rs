@@ -1,6 +1,6 @@
 //! Which of rust-hdl's blocks have a netlist.
 
-use rust_hdl::prelude::*;
+use gatecade::prelude::*;
 
 use crate::netlist::Node;
 use crate::netlist::rust::hierarchy::Hierarchy;
@@ -28,8 +28,11 @@ impl Logic for Text {
 #[test]
 fn a_table_has_its_default_wherever_it_lists_nothing() {
     let _text = "always @* case (address) 2'h1: data = 4'h3; default: data = 4'h9; endcase";
-    let netlist = netlist(&Hierarchy::of(&Text { _text, ..Text::default() }), "it").unwrap();
-    assert_eq!(netlist.memories[0].cells, [9, 3, 9, 9]);
+    let mut bench = gatecade::sim::Testbench::new(Text { _text, ..Text::default() }).unwrap();
+    for (address, data) in (0..).zip([9, 3, 9, 9]) {
+        bench.set(|b| &b.address, address.into());
+        assert_eq!(bench.get(|b| &b.data), data);
+    }
 }
 
 #[test]
@@ -55,8 +58,8 @@ impl Logic for TwoWay {
 }
 
 #[test]
-fn a_two_way_port_or_a_huge_memory_is_left_to_the_stepper() {
-    assert!(refusal(TwoWay::default()).contains("a port is tri-state"));
+fn a_two_way_port_with_no_buffer_or_a_huge_memory_is_left_to_the_stepper() {
+    assert!(refusal(TwoWay::default()).contains("writes to the tri-state port `pin`"));
     assert!(refusal(RAM::<Bits<1>, 25>::default()).contains("Verilog text"));
 }
 
@@ -93,5 +96,5 @@ impl Logic for Prying {
 
 #[test]
 fn only_a_childs_ports_can_be_read() {
-    assert!(refusal(Prying::default()).contains("secret` is not a signal of the block"));
+    assert!(refusal(Prying::default()).contains("nor a port of a block directly inside it"));
 }

@@ -1,6 +1,6 @@
 //! What the screen says of a variant, and of a user's own Rust.
 
-use rust_hdl::prelude::*;
+use gatecade::prelude::*;
 
 use super::{App, CLOCK};
 use crate::hardware::{Frequency, Game, Panel, Pins, Variant};

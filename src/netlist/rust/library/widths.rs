@@ -3,10 +3,10 @@
 use num_bigint::BigInt;
 use rust_hdl::core::ast::{VerilogExpression as Source, VerilogOp as Op, VerilogOpUnary as Unary};
 
-use super::Flaw;
 use super::expressions::Expressions;
-use super::hierarchy::literal;
-use super::tree::{Comparison, Operator};
+use crate::netlist::rust::Flaw;
+use crate::netlist::rust::expr::{Comparison, Operator};
+use crate::netlist::rust::hierarchy::literal;
 
 /// Wide enough for any sum of indices.
 pub(super) const INDEX_WIDTH: u32 = 32;
@@ -25,15 +25,7 @@ impl Expressions<'_> {
                 Some(self.truth(left)? || self.truth(right)?)
             }
             Source::Binary(left, op, right) => {
-                let order = self.integer(left)?.cmp(&self.integer(right)?);
-                Some(match comparison(op)? {
-                    Comparison::Eq => order.is_eq(),
-                    Comparison::Ne => order.is_ne(),
-                    Comparison::Lt => order.is_lt(),
-                    Comparison::Le => order.is_le(),
-                    Comparison::Gt => order.is_gt(),
-                    Comparison::Ge => order.is_ge(),
-                })
+                Some(comparison(op)?.holds(self.integer(left)?, self.integer(right)?))
             }
             _ => None,
         }
@@ -53,9 +45,10 @@ impl Expressions<'_> {
                     Operator::Add => left + right,
                     Operator::Sub => left - right,
                     Operator::Mul => left * right,
-                    Operator::And | Operator::Both => left & right,
-                    Operator::Or | Operator::Either => left | right,
+                    Operator::And => left & right,
+                    Operator::Or => left | right,
                     Operator::Xor => left ^ right,
+                    Operator::Div | Operator::Rem => return None,
                     Operator::Shl => left << u8::try_from(right).ok()?,
                     Operator::Shr => left >> u8::try_from(right).ok()?,
                 }
@@ -68,7 +61,10 @@ impl Expressions<'_> {
     pub(super) fn width(self, source: &Source) -> Result<Option<u32>, Flaw> {
         Ok(match source {
             _ if self.integer(source).is_some() => None,
-            Source::Signal(text) => Some(self.named(text)?.width),
+            Source::Signal(text) => {
+                let expr = self.named(text)?.expr;
+                Some(self.names.recorder.exprs().width(expr))
+            }
             Source::Cast(_, width) | Source::Slice(_, width, _) => Some(*width as u32),
             // Of a value that has a sign, this is `signed_bit_cast`, whose width the tree has lost.
             Source::Signed(inner) if self.is_signed(inner) => None,
@@ -100,7 +96,7 @@ impl Expressions<'_> {
 
     pub(super) fn is_signed(self, source: &Source) -> bool {
         match source {
-            Source::Signal(text) => self.named(text).is_ok_and(|it| it.signed),
+            Source::Signal(text) => self.named(text).is_ok_and(|it| it.is_signed),
             Source::Signed(_) => true,
             Source::Paren(inner) | Source::Slice(inner, ..) | Source::Unary(Unary::Neg, inner) => {
                 self.is_signed(inner)
@@ -130,13 +126,11 @@ pub(super) fn operator(op: &Op) -> Option<Operator> {
         Op::Add => Operator::Add,
         Op::Sub => Operator::Sub,
         Op::Mul => Operator::Mul,
-        Op::BitAnd => Operator::And,
-        Op::BitOr => Operator::Or,
+        Op::BitAnd | Op::LogicalAnd => Operator::And,
+        Op::BitOr | Op::LogicalOr => Operator::Or,
         Op::BitXor => Operator::Xor,
         Op::Shl => Operator::Shl,
         Op::Shr => Operator::Shr,
-        Op::LogicalAnd => Operator::Both,
-        Op::LogicalOr => Operator::Either,
         _ => return None,
     })
 }
