@@ -41,8 +41,8 @@ fn a_late_rom_and_spoilt_ram_do_not_harm_the_game() {
     let mut verilog = design.verilog().unwrap();
     // The harness takes two time units a cycle, so this is 10 ms.
     for (sound, flawed) in [
-        (" data <= mem[address];", " data <= $time < 500 ? 0 : mem[address];"),
-        ("] = 16'h0;", "] = 16'hBEEF;"),
+        (" data <= mem[address[7:0]];", " data <= $time < 500 ? 0 : mem[address[7:0]];"),
+        ("] = 16'h0000;", "] = 16'hBEEF;"),
     ] {
         assert!(verilog.contains(sound), "{sound}");
         verilog = verilog.replace(sound, flawed);

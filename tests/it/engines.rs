@@ -4,11 +4,12 @@ use std::time::Duration;
 
 use gatecade::Design;
 use gatecade::hardware::{Frequency, Game, Panel, Pins};
+use gatecade::prelude::*;
 use gatecade::sim::{Contacts, Engine, Run, VirtualPanel};
 use gatecade::whyp::Program;
-use rust_hdl::prelude::*;
 
-/// At this clock the engine leaps in every millisecond, unless it is asked for few cycles at a time.
+/// At this clock the engine leaps in every millisecond, unless it is asked for few cycles at a
+/// time.
 #[test]
 fn leaping_changes_no_register() {
     let clock = "20MHz".parse().unwrap();
@@ -44,12 +45,6 @@ fn a_program_runs_alike_on_both_engines() {
     assert_eq!(compiled, rust);
     assert!(compiled.contains("[Ok(()), Err("), "{compiled}");
     assert!(Run::new(&program).engine(Engine::Icarus).finish().is_err());
-}
-
-#[derive(LogicState, Clone, Copy, Debug, PartialEq)]
-enum Mood {
-    Calm,
-    Cross,
 }
 
 /// A panel with a dark display.
@@ -98,8 +93,14 @@ macro_rules! game {
     }};
 }
 
-/// Cross once button 3 has been pressed, by a guard that its Verilog lacks.
-fn guarded() -> Design {
+#[derive(LogicState, Clone, Copy, Debug, PartialEq)]
+enum Mood {
+    Calm,
+    Cross,
+}
+
+/// Cross once button 3 has been pressed.
+fn moody() -> Design {
     let design = game! {
         { mood: DFF<Mood> }
         #[hdl_gen]
@@ -107,13 +108,30 @@ fn guarded() -> Design {
             Pins::link(&mut self.io, &mut self.lamps.pins);
             self.lamps.leds.next = self.lamps.switches.val();
             self.mood.clock.next = self.io.clock.val();
-            match self.mood.q.val() {
-                Mood::Calm if self.lamps.pressed.val().get_bit(2) => self.mood.d.next = Mood::Cross,
-                _ => self.mood.d.next = self.mood.q.val(),
-            }
+            let is_pressed = self.lamps.pressed.val().get_bit(2);
+            self.mood.d.next = if is_pressed { Mood::Cross } else { self.mood.q.val() };
         }
     };
     design.unwrap()
+}
+
+/// A game from before the upgrade step.
+mod with_rust_hdls_macro {
+    use rust_hdl::prelude::*;
+
+    use super::{Design, Frequency, Game, Lamps, Pins};
+
+    pub fn design() -> Design {
+        let design = game! {
+            {}
+            #[hdl_gen]
+            fn update(&mut self) {
+                Pins::link(&mut self.io, &mut self.lamps.pins);
+                self.lamps.leds.next = self.lamps.switches.val();
+            }
+        };
+        design.unwrap()
+    }
 }
 
 fn echoes_switches(design: &Design, engine: Engine) {
@@ -148,24 +166,11 @@ fn pins_connect_under_any_name_and_a_further_input_is_refused_by_its_own() {
 }
 
 #[test]
-fn a_guard_or_a_const_is_refused_in_verilog_and_still_runs_as_rust() {
-    const NONE: u64 = 0;
-    let with_const = game! {
-        {}
-        #[hdl_gen]
-        fn update(&mut self) {
-            Pins::link(&mut self.io, &mut self.lamps.pins);
-            self.lamps.leds.next = self.lamps.switches.val() | NONE;
-        }
-    };
-    for (design, wanted) in [
-        (guarded(), "`mood.d` is Calm in Rust but Cross in the Verilog"),
-        (with_const.unwrap(), "in the value of `lamps.leds`, `NONE` is not a signal"),
-    ] {
-        let error = design.verilog().unwrap_err().to_string();
-        assert!(error.contains(wanted), "{error}");
-        echoes_switches(&design, Engine::Compiled);
-    }
+fn a_game_of_rust_hdls_macro_is_refused_in_verilog_and_still_runs_as_rust() {
+    let design = with_rust_hdls_macro::design();
+    let error = design.verilog().unwrap_err().to_string();
+    assert!(error.contains("Mine` uses rust-hdl's own `hdl_gen`"), "{error}");
+    echoes_switches(&design, Engine::Compiled);
 }
 
 #[derive(LogicBlock, Default)]
@@ -207,7 +212,7 @@ fn unknown_verilog_text_falls_back_to_the_stepper() {
 
 #[test]
 fn a_users_waveform_has_its_own_signals_and_enums_or_only_those_chosen() {
-    let design = guarded();
+    let design = moody();
     let waveform = |signals: &[&str]| {
         let (mut panel, file) =
             (VirtualPanel::new(&design, 0).unwrap(), tempfile::NamedTempFile::new().unwrap());

@@ -9,7 +9,7 @@ const LAYERS: &[&[&str]] = &[
     // `error` wraps a `Diagnostic`, and `source` fails with an `Error`.
     &["error", "source", "files", "Error", "Result", "Difference", "Diagnostic"],
     &["tools", "netlist"],
-    &["verilog"],
+    &["verilog", "prelude"],
     &["engine", "hdl"],
     &["whyp"],
     &["design", "Design", "LoadOptions", "Recipe", "fifteen"],

@@ -1,8 +1,8 @@
 //! The integration tests, in one binary so that they link once.
 
+mod blocks;
 mod caps;
 mod components;
-mod corners;
 mod crack_the_code;
 mod designs;
 mod diagram;
@@ -14,14 +14,11 @@ mod flow;
 mod hdl;
 mod layers;
 mod live;
-mod meaning;
 mod new;
 mod own_verilog;
 mod play;
 mod promises;
-mod random_trees;
 mod referee;
-mod refused_blocks;
 mod scripts;
 mod variants;
 mod whyp;

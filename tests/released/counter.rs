@@ -10,9 +10,9 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use gatecade::hardware::{Frequency, Game, Panel, Pins};
+use gatecade::prelude::*;
 use gatecade::sim::VirtualPanel;
 use gatecade::{Board, Design, flow};
-use rust_hdl::prelude::*;
 
 #[derive(LogicBlock)]
 struct Counter {

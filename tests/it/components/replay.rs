@@ -1,24 +1,28 @@
 //! The replay finds real disagreements between rust-hdl's simulation and its Verilog.
 
+use gatecade::prelude::*;
 use gatecade::sim::Stepper;
 use gatecade::{Difference, Error};
-use rust_hdl::prelude::*;
 
 use super::{bench, holds_on_verilog};
 
-/// rust-hdl leaves the guard out of the Verilog.
-#[derive(LogicBlock, Default)]
-struct Careless {
-    value: Signal<In, Bits<8>>,
-    is_last: Signal<Out, Bit>,
-}
+mod theirs {
+    use rust_hdl::prelude::*;
 
-impl Logic for Careless {
-    #[hdl_gen]
-    fn update(&mut self) {
-        match self.value.val().get_bit(7) {
-            true if self.value.val().all() => self.is_last.next = true,
-            _ => self.is_last.next = false,
+    /// rust-hdl's own `hdl_gen` leaves the guard out of the Verilog.
+    #[derive(LogicBlock, Default)]
+    pub struct Careless {
+        pub value: Signal<In, Bits<8>>,
+        pub is_last: Signal<Out, Bit>,
+    }
+
+    impl Logic for Careless {
+        #[hdl_gen]
+        fn update(&mut self) {
+            match self.value.val().get_bit(7) {
+                true if self.value.val().all() => self.is_last.next = true,
+                _ => self.is_last.next = false,
+            }
         }
     }
 }
@@ -64,7 +68,8 @@ fn difference(replayed: gatecade::Result<()>) -> Difference {
 
 #[test]
 fn a_guard_that_only_rust_obeys_is_caught_and_its_cure_passes() {
-    let mut careless = Stepper::combinational(Careless::default()).recording();
+    gatecade::verilog::vouch_for::<theirs::Careless>();
+    let mut careless = Stepper::combinational(theirs::Careless::default()).recording();
     let mut careful = Stepper::combinational(Careful::default()).recording();
     for value in 0..=255_u8 {
         (careless.value.next, careful.value.next) = (value.to_bits(), value.to_bits());

@@ -1,7 +1,7 @@
 //! A user's own Rust blocks are drawn.
 
+use gatecade::prelude::*;
 use gatecade::sim::Diagram;
-use rust_hdl::prelude::*;
 use serde_json::{Value, json};
 
 #[derive(LogicState, Clone, Copy, Debug, PartialEq)]
@@ -9,7 +9,6 @@ enum Phase {
     Closed,
     Open,
     Jammed,
-    #[expect(dead_code, reason = "nothing leads to it")]
     Serviced,
 }
 

@@ -11,7 +11,7 @@ use gatecade::{Board, Design};
 use super::GAMES;
 use super::bench::{BOARDS, Bench};
 use super::player::{Player, TURNS, contacts};
-use super::prover::with_statement;
+use super::prover::edited;
 
 /// The cycles between two samples of the Cu's emulated pull-downs.
 const SAMPLE: u64 = 17;
@@ -86,8 +86,7 @@ fn the_boards_without_a_display_work_their_contacts_and_leds() {
 /// The Cu with the usual emulation, which samples once in 16 cycles.
 fn loaded(design: &str) -> Bench {
     let mut bench = Bench::new("alchitry-cu", design, Frequency::MIN);
-    let early = "if (count$q == 15) begin count$d = 0; draining$d = 1; sample$d = pins; end";
-    bench.verilog = with_statement(&bench.verilog, "$pull_down", early);
+    bench.verilog = edited(&bench.verilog, "pull_down", "LAST = 6'd16", "LAST = 6'd15");
     bench
 }
 

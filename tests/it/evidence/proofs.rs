@@ -9,7 +9,7 @@ use super::{GAMES, design};
 
 /// Properties of the rust-hdl core of `design`.
 fn about(properties: &'static str, design: &Design) -> Proof {
-    let core = format!("{}$core", design.top());
+    let core = format!("{}_core", design.top());
     Proof::new(properties, design.verilog().unwrap()).define("DESIGN", core)
 }
 
@@ -26,16 +26,16 @@ fn computer(properties: &'static str) -> Proof {
 }
 
 const FIFTEEN_BUGS: [Bug; 10] = [
-    ("never_win_and_lose", "$controller", "lose = fifteen || over;"),
-    ("win_holds", "$controller", "if (win && pass) win = 0;"),
-    ("lose_holds", "$controller", "if (lose && roll) lose = 0;"),
-    ("lamps_match_score", "$datapath$total", "fifteen = total$q == 14;"),
-    ("score_grows_by_face", "$datapath", "total$face = die$face;"),
-    ("score_once_a_roll", "$controller", "score = score || add;"),
-    ("score_at_most_20", "$datapath$total", "fifteen = 0;"),
-    ("six_is_added", "$datapath", "six = face$q == 5;"),
-    ("die_in_range", "$datapath$die", "if (spin) stored$d = stored$q + 1;"),
-    ("face_in_range", "$datapath", "if (spin) face$d = die$face + 1;"),
+    ("never_win_and_lose", "datapath", "{win, lose}", "{win, lose || fifteen}"),
+    ("win_holds", "datapath", "{win, lose}", "{win && !pass, lose}"),
+    ("lose_holds", "datapath", "{win, lose}", "{win, lose && !roll}"),
+    ("lamps_match_score", "score", "total == TARGET", "total == 14"),
+    ("score_grows_by_face", "datapath", ".face(face)", ".face(die_face)"),
+    ("score_once_a_roll", "datapath", ".add(score)", ".add(score || add)"),
+    ("score_at_most_20", "score", "total == TARGET", "0"),
+    ("six_is_added", "datapath", "face == FORCED", "face == 5"),
+    ("die_in_range", "die_counter", "face == 3'd6", "0"),
+    ("face_in_range", "datapath", "face <= die_face", "face <= die_face + 1"),
 ];
 
 #[test]
@@ -65,9 +65,9 @@ fn moore_and_mealy_agree_after_every_move() {
     proof.holds();
     // These land in the Moore design, which comes first.
     proof.catches(&[
-        ("same_leds", "$controller", "count = count && !six;"),
-        ("same_face", "$controller", "spin = spin || roll;"),
-        ("same_score", "$controller", "if (add && pass) score = 1;"),
+        ("same_leds", "controller", "assign count =", "assign count = !six &&"),
+        ("same_face", "controller", "assign spin =", "assign spin = roll ||"),
+        ("same_score", "controller", "assign score =", "assign score = add && pass ||"),
     ]);
 }
 
@@ -75,8 +75,12 @@ fn moore_and_mealy_agree_after_every_move() {
 fn the_codes_digits_stay_one_hot() {
     let proof = about("rng.sv", &design("crack-the-code"));
     proof.holds();
-    let shifts_out = "if (spin) rings$d = (code << 1) ^ 16'h1111;";
-    proof.catches(&[("digits_stay_one_hot", "$rng", shifts_out)]);
+    proof.catches(&[(
+        "digits_stay_one_hot",
+        "rng",
+        "rings <= turn_shifted",
+        "if (spin) rings <= (code << 1)",
+    )]);
 }
 
 #[test]
@@ -86,7 +90,7 @@ fn at_most_one_digit_is_lit() {
         Proof::new("display.sv", design.verilog().unwrap()).define("DESIGN", design.top())
     });
     proofs.iter().for_each(Proof::holds);
-    proofs[0].catches(&[("at_most_one_digit", "$scanner", "lit$d = lit$d | 1;")]);
+    proofs[0].catches(&[("at_most_one_digit", "scanner", "digits = lit", "digits = lit | 1")]);
 }
 
 #[test]
@@ -94,12 +98,17 @@ fn a_fault_stops_every_store_and_takes_the_panel() {
     let proof = computer("fault.sv");
     proof.holds();
     proof.catches(&[
-        ("memory_is_not_written", "$cpu", "memory$write_enable = word[0];"),
-        ("data_stack_is_not_written", "$cpu$data", "cells$write_enable = grow;"),
-        ("return_stack_is_not_written", "$cpu$returns", "cells$write_enable = pop;"),
-        ("fault_holds", "$cpu", "if (word == 0) cause$d = 0;"),
-        ("leds_are_off", "$outputs", "lamps$d = top;"),
-        ("display_shows_the_fault", "$outputs", "if (port != 0) hex$d = top;"),
+        ("memory_is_not_written", "cpu", "action_store && !stopped", "word[0]"),
+        ("data_stack_is_not_written", "data_stack", ".write_enable(save)", ".write_enable(grow)"),
+        (
+            "return_stack_is_not_written",
+            "return_stack",
+            ".write_enable(push)",
+            ".write_enable(pop)",
+        ),
+        ("fault_holds", "cpu", "if (reset) cause", "if (reset || word == 0) cause"),
+        ("leds_are_off", "outputs", "(|fault) lamps <= 8'd0", "(|fault) lamps <= top"),
+        ("display_shows_the_fault", "outputs", "(|fault) hex", "(|fault && port == 0) hex"),
     ]);
 }
 
@@ -108,10 +117,15 @@ fn the_guards_catch_every_overflow_and_underflow() {
     let proof = computer("guards.sv");
     proof.holds();
     proof.catches(&[
-        ("no_fault_is_missed", "$cpu", "if (tripped == 3) cause$d = cause$q;"),
-        ("no_fault_is_false", "$cpu", "if (data$depth == 2) cause$d = 1;"),
-        ("data_pointer_is_true", "$cpu$data", "if (depth == 3) pointer$d = 0;"),
-        ("return_pointer_is_true", "$cpu$returns", "if (depth == 3) pointer$d = 0;"),
+        (
+            "no_fault_is_missed",
+            "cpu",
+            "(cause == 3'd0) cause",
+            "(cause == 0 && tripped != 3) cause",
+        ),
+        ("no_fault_is_false", "cpu", "data_depth == 7'd1", "data_depth <= 7'd2"),
+        ("data_pointer_is_true", "data_stack", "if (reset)", "if (reset || depth == 3)"),
+        ("return_pointer_is_true", "return_stack", "if (reset)", "if (reset || depth == 3)"),
     ]);
 }
 
@@ -123,9 +137,9 @@ fn no_cell_is_read_while_it_is_written() {
     let proof = computer("memories.sv");
     proof.holds();
     proof.catches(&[
-        ("memory_is_apart", "$cpu", "memory$read_address = t$q | 1;"),
-        ("data_stack_is_apart", "$cpu$data", "cells$write_address = depth;"),
-        ("return_stack_is_apart", "$cpu$returns", "cells$read_address = moved;"),
+        ("memory_is_apart", "cpu", "^ 10'd1", "| 10'd1"),
+        ("data_stack_is_apart", "data_stack", "pointer + 7'd1", "pointer"),
+        ("return_stack_is_apart", "return_stack", ".read_address(pointer)", ".read_address(moved)"),
     ]);
 }
 
@@ -134,17 +148,22 @@ fn reset_recovers_the_computer_from_any_state() {
     let proof = computer("recovery.sv");
     proof.holds();
     proof.catches(&[
-        ("fault_clears", "$cpu", "if (cause$q == 7) cause$d = 7;"),
-        ("stacks_empty", "$cpu", "returns$reset = 0;"),
-        ("program_restarts", "$cpu", "address = word;"),
-        ("panel_clears", "$outputs", "if (reset) lamps$d = lamps$q;"),
-        ("reset_ends", "$power", "running$d = quiet_ticks$q == 4;"),
-        ("frames_keep_coming", "$scanner", "upcoming$d = upcoming$d & 1;"),
+        ("fault_clears", "cpu", "if (reset) cause", "if (reset && cause != 7) cause"),
+        ("stacks_empty", "return_stack", "if (reset)", "if (0)"),
+        ("program_restarts", "cpu", "address = stopped", "address = 0"),
+        ("panel_clears", "outputs", "(reset) lamps <= 8'd0", "(reset) lamps <= lamps"),
+        ("reset_ends", "power_on_reset", "running <= is_quiet", "running <= quiet_ticks == 4"),
+        ("frames_keep_coming", "scanner", "upcoming + 2'd1", "(upcoming + 2'd1) & 1"),
     ]);
 
     let ticks = computer("ticks.sv");
     ticks.holds();
-    ticks.catches(&[("ticks_keep_coming", "$time_base", "if (count$q == 1) count$d = 1;")]);
+    ticks.catches(&[(
+        "ticks_keep_coming",
+        "time_base",
+        "if (tick)",
+        "if (count == 1) count <= 1; else if (tick)",
+    )]);
 }
 
 #[test]

@@ -16,8 +16,8 @@ pub struct Proof {
 }
 
 /// A deliberate bug: the property that must catch it, the end of a module's name,
-/// and a statement that overrides that module's logic.
-pub type Bug = (&'static str, &'static str, &'static str);
+/// some of that module's text, and what stands in its place.
+pub type Bug = (&'static str, &'static str, &'static str, &'static str);
 
 impl Proof {
     pub fn new(properties: &'static str, verilog: String) -> Self {
@@ -45,12 +45,13 @@ impl Proof {
             let tried = name.starts_with("lemma_") || bugs.iter().any(|bug| bug.0 == name);
             assert!(tried, "nothing shows that {name} can fail");
         }
-        for &(property, module, statement) in bugs {
-            self.fails(property, &with_statement(&self.verilog, module, statement));
+        for &(property, module, right, wrong) in bugs {
+            self.fails(property, &edited(&self.verilog, module, right, wrong));
         }
     }
 
-    /// Checks that a real trace of `broken` violates `property`. A failed induction step is not enough.
+    /// Checks that a real trace of `broken` violates `property`. A failed induction step is not
+    /// enough.
     #[track_caller]
     pub fn fails(&self, property: &str, broken: &str) {
         let only = format!("delete t:$assert c:{property} %d; opt_clean");
@@ -76,10 +77,13 @@ fn source(file: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("synth/proofs").join(file)
 }
 
-/// Adds `statement` at the end of a module's `update`, where it outranks all before it.
-pub fn with_statement(verilog: &str, module: &str, statement: &str) -> String {
-    let start = verilog.find(&format!("{module}(")).unwrap_or_else(|| panic!("no module {module}"));
-    let end = start + verilog[start..].find("endmodule").unwrap();
-    let last = verilog[..end].rfind("end").unwrap();
-    format!("{}{statement}\n{}", &verilog[..last], &verilog[last..])
+/// Puts `new` in the place of `old`, in the first module whose name ends in `module`.
+pub fn edited(verilog: &str, module: &str, old: &str, new: &str) -> String {
+    let is_it = |text: &&str| {
+        text.lines().any(|it| it.starts_with("module ") && it.ends_with(&format!("{module} (")))
+    };
+    let text =
+        verilog.split("endmodule").find(is_it).unwrap_or_else(|| panic!("no module {module}"));
+    assert!(text.contains(old), "no `{old}` in{text}");
+    verilog.replacen(text, &text.replacen(old, new, 1), 1)
 }

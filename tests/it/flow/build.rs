@@ -4,8 +4,8 @@ use std::fs;
 use std::process::Command;
 
 use gatecade::hardware::{Game, Pins};
+use gatecade::prelude::*;
 use gatecade::{Board, Design, Error, flow};
-use rust_hdl::prelude::*;
 use serde_json::Value;
 
 use super::{Desk, HOSTILE, Ran, assert_contains, edited};

@@ -90,7 +90,7 @@ fn live_takes_as_many_instructions_as_its_part_has_room_for() {
     for (board, last) in [("alchitry-cu", 2047), ("icebreaker", 1023), ("icestick", 511)] {
         let board = Board::load(board).unwrap();
         let verilog = board.verilog(&Design::load("live", board.clock()).unwrap()).unwrap();
-        assert!(verilog.contains(&format!("reg[5:0] mem[{last}:0]")), "{}", board.name());
+        assert!(verilog.contains(&format!("reg [5:0] mem [0:{last}]")), "{}", board.name());
     }
 }
 

@@ -1,10 +1,10 @@
 //! Verilog and netlist that mean what the Rust says: natural Rust, and rust-hdl's own widgets.
 
+use gatecade::prelude::*;
 use gatecade::sim::Stepper;
 use gatecade::verilog;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
-use rust_hdl::prelude::*;
 
 #[derive(LogicState, Clone, Copy, Debug, PartialEq)]
 enum Light {
@@ -69,8 +69,7 @@ impl Logic for Natural {
 
         self.words[0].next = bit_cast::<16, 9>(bit_cast::<9, 8>(self.a.val() + self.b.val()));
         self.words[1].next = bit_cast::<16, 8>(!self.a.val());
-        // rust-hdl's own `signed_bit_cast` never returns for -128.
-        self.narrow.next = signed_cast(self.a.val() | 1);
+        self.narrow.next = signed_cast(self.a.val());
         self.words[2].next = unsigned_cast(signed_bit_cast::<16, 8>(self.narrow.val()));
         self.broad.next = signed_bit_cast::<16, 8>(self.narrow.val());
         self.words[3].next =
@@ -101,13 +100,13 @@ fn natural_rust_holds_on_the_verilog_and_the_netlist() {
 fn only_what_matters_is_added_and_a_complete_match_is_no_latch() {
     let text = verilog::emit(Natural::default(), "natural").unwrap();
     for line in [
-        "tests$0 = (a & 8'd3) == (b & 8'd3);",
-        "tests$1 = a - 8'd1 == 8'hff;",
-        "tests$5 = $signed(a) < 8'sd0;",
-        "bytes$0 = (a + 8'd1) >> 1;",
-        "bytes$1 = {a[7:1], !b[7]};",
-        "bytes$9[6] = 1'b1;",
-        "words$1 = {8'd0, ~a};",
+        "assign tests$0 = (a & 8'd3) == (b & 8'd3);",
+        "assign tests$1 = a - 8'd1 == 8'd255;",
+        "assign tests$5 = $signed(a) < 8'sd0;",
+        "assign tests$8 = {1'b0, at} + 4'd2 == 4'd9;",
+        "assign bytes$0 = (a + 8'd1) >> 1;",
+        "assign bytes$1 = {a[7:1], !b[7]};",
+        "assign words$1 = {8'd0, ~a};",
     ] {
         assert!(text.contains(line), "no `{line}` in\n{text}");
     }

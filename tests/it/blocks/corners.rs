@@ -1,11 +1,11 @@
 //! The less usual things that an `update` can say. The Verilog and the netlist must do what the
 //! Rust does, and the snapshots hold the Verilog to a form that people can read.
 
+use gatecade::prelude::*;
 use gatecade::sim::Stepper;
 use gatecade::verilog;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
-use rust_hdl::prelude::*;
 
 /// A block with the inputs `a`, `b` and `at`, further fields and this `update`. It is replayed on
 /// random inputs, and the statements of its Verilog are compared with the snapshot.
@@ -26,8 +26,9 @@ macro_rules! holds {
             block.step();
         }
         block.replay().unwrap();
-        let statements = statements(&verilog::emit(Mine::default(), "mine").unwrap());
-        insta::assert_snapshot!(statements);
+        let verilog = verilog::emit(Mine::default(), "mine").unwrap();
+        assert_eq!(super::lint(&verilog), "", "{verilog}");
+        insta::assert_snapshot!(statements(&verilog));
     }};
 }
 
@@ -36,10 +37,9 @@ fn random_bytes() -> impl Iterator<Item = [u8; 8]> {
     (0..64).map(move |_| random.next_u64().to_le_bytes())
 }
 
-fn statements(verilog: &str) -> String {
-    let is_logic = |line: &&str| line.contains(['=', '(']) || line.ends_with(':');
-    let lines = verilog.lines().map(str::trim).filter(is_logic).filter(|it| !it.starts_with("//"));
-    Vec::from_iter(lines).join("\n")
+/// What stands between the ports of the first module and its end.
+fn statements(verilog: &str) -> &str {
+    verilog.split_once("\n);\n").unwrap().1.split_once("endmodule").unwrap().0
 }
 
 #[test]
@@ -105,7 +105,6 @@ fn a_sign_goes_where_rusts_types_take_it() {
         }
         #[hdl_gen]
         fn update(&mut self) {
-            // rust-hdl's own `signed_bit_cast` never returns for the lowest value, which is even.
             self.odd.next = signed_cast(self.a.val() | 1);
             self.even.next = signed_cast(self.b.val() & 0xFE);
             self.tests[0].next = self.odd.val() < self.even.val();
@@ -131,7 +130,7 @@ fn a_sign_goes_where_rusts_types_take_it() {
 }
 
 mod colours {
-    use rust_hdl::prelude::*;
+    use gatecade::prelude::*;
 
     #[derive(LogicState, Clone, Copy, Debug, PartialEq)]
     pub enum Light {
@@ -258,6 +257,193 @@ fn each_factor_wraps_at_16_bits_unless_it_is_an_index() {
             self.products[1].next = self.wide.val() * (self.wide.val() << 3);
             self.products[2].next = ((self.a.val().index() + 200) * self.b.val().index()).to_bits();
             self.z.next = (self.x.val() + self.x.val()) * self.x.val();
+        }
+    }
+}
+
+const LIMIT: usize = 5;
+const SQUARES: [u8; 8] = [0, 1, 4, 9, 16, 25, 36, 49];
+
+#[test]
+fn patterns_and_guards_become_a_case_and_constants_keep_their_names() {
+    holds! {
+        { kind: Signal<Out, Bits<8>>, size: Signal<Out, Bits<2>>, square: Signal<Out, Bits<8>> }
+        #[hdl_gen]
+        fn update(&mut self) {
+            let (a, at) = (self.a.val(), self.at.val().index());
+            self.kind.next = match at {
+                0 | 7 => a,
+                LIMIT if a.get_bit(0) => !a,
+                #[cfg(any())]
+                6 => 6.into(),
+                low @ 1..=3 => (low * 3).to_bits(),
+                _ => 0.into(),
+            };
+            self.size.next = match a.index() + self.b.val().index() {
+                0 => 0,
+                1..256 => 1,
+                _ => 2,
+            }
+            .into();
+            self.square.next = SQUARES[at].to_bits();
+        }
+    }
+}
+
+/// One byte of CRC-8, highest bit first.
+#[hdl_gen]
+fn crc_8(so_far: Bits<8>, byte: Bits<8>) -> Bits<8> {
+    let mut crc = so_far ^ byte;
+    for _ in 0..8 {
+        crc = if crc.get_bit(7) { (crc << 1) ^ 7 } else { crc << 1 };
+    }
+    crc
+}
+
+#[hdl_gen]
+fn lowest_set<const N: usize>(value: Bits<N>) -> (bool, usize) {
+    for at in 0..N {
+        if value.get_bit(at) {
+            return (true, at);
+        }
+    }
+    (false, 0)
+}
+
+mod helpers {
+    use gatecade::prelude::*;
+
+    pub struct Average;
+
+    impl Average {
+        #[hdl_gen]
+        pub fn of(values: &[Bits<8>]) -> Bits<8> {
+            (values.iter().fold(0, |sum, value| sum + value.index()) / values.len()).to_bits()
+        }
+    }
+
+    #[hdl_gen]
+    pub fn either<T: Synth>(is_first: bool, [first, second]: [T; 2]) -> T {
+        if is_first { first } else { second }
+    }
+}
+
+use helpers::either as pick;
+
+#[test]
+fn functions_are_laid_out_once_as_named_wires() {
+    holds! {
+        { bytes: [Signal<Out, Bits<8>>; 3], found: Signal<Out, Bit>, place: Signal<Out, Bits<2>> }
+        #[hdl_gen]
+        fn update(&mut self) {
+            let (a, b) = (self.a.val(), self.b.val());
+            self.bytes[0].next = crc_8(a, b);
+            /// Rounded down.
+            let mean = helpers::Average::of(&[a, b]);
+            self.bytes[1].next = !mean;
+            let place;
+            (self.found.next, place) = lowest_set(self.at.val());
+            self.place.next = place.to_bits();
+            self.bytes[2].next = pick(self.found.val(), [a, b]);
+        }
+    }
+}
+
+#[derive(LogicState, Clone, Copy, Debug, PartialEq, PartialOrd)]
+enum Level {
+    Low,
+    Middle,
+    High,
+}
+
+impl From<Level> for Bits<8> {
+    fn from(level: Level) -> Self {
+        [10, 20, 40][level as usize].into()
+    }
+}
+
+mod other {
+    use gatecade::prelude::*;
+
+    #[derive(LogicState, Clone, Copy, Debug, PartialEq)]
+    pub enum Level {
+        High,
+        Low,
+    }
+}
+
+#[test]
+fn an_enums_own_conversion_is_a_table_and_its_namesake_stays_apart() {
+    holds! {
+        { output: Signal<Out, Bits<8>>, time: Signal<Out, Bit>, flipped: Signal<Out, other::Level> }
+        #[hdl_gen]
+        fn update(&mut self) {
+            let level = [Level::Low, Level::Middle, Level::High][self.at.val().index().min(2)];
+            self.output.next = Bits::max(level.into(), self.a.val());
+            self.time.next = level > Level::Low;
+            self.flipped.next = if level == Level::High { other::Level::Low } else { other::Level::High };
+        }
+    }
+}
+
+#[test]
+fn data_and_constants_decide_how_much_hardware_there_is() {
+    holds! {
+        { taps: [Signal<Out, Bit>; 3], ones: Signal<Out, Bits<4>>, _skipped: Option<usize> }
+        #[hdl_gen]
+        fn update(&mut self) {
+            for (at, tap) in self.taps.iter_mut().rev().enumerate() {
+                tap.next = match self._skipped {
+                    Some(skipped) => self.a.val().get_bit(at + skipped),
+                    None => self.a.val().get_bit(at),
+                };
+            }
+            self.taps[self.at.val().index() % 3].next = true;
+            let mut ones = 0_usize;
+            for at in (0..=7).filter(|at| Some(*at) != self._skipped) {
+                if !self.b.val().get_bit(at) {
+                    continue;
+                }
+                ones += 1;
+            }
+            self.ones.next = ones.to_bits();
+        }
+    }
+}
+
+#[derive(LogicBlock, Default)]
+struct Gauge {
+    level: Signal<In, Bits<3>>,
+}
+
+impl Gauge {
+    #[hdl_gen]
+    fn is_empty(&self) -> bool {
+        self.level.val() == 0
+    }
+}
+
+impl Logic for Gauge {
+    fn update(&mut self) {}
+}
+
+#[test]
+fn a_blocks_own_is_empty_is_logic_and_an_arrays_is_known() {
+    holds! {
+        { gauges: [Gauge; 2], flags: [Signal<Out, Bit>; 3], sum: Signal<Out, Bits<8>> }
+        #[hdl_gen]
+        fn update(&mut self) {
+            for index in 0..self.gauges.len() {
+                self.gauges[index].level.next = self.at.val() >> index as u64;
+                self.flags[index].next = self.gauges[index].is_empty() && !self.gauges.is_empty();
+            }
+            self.flags[2].next = (10..=99).contains(&self.a.val().index());
+            let mut sum = self.a.val().to_u8();
+            sum ^= {
+                sum >>= 1;
+                self.b.val().to_u8()
+            };
+            self.sum.next = std::cmp::max(Bits::from(u64::from(sum)), self.b.val());
         }
     }
 }

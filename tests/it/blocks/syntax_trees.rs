@@ -1,14 +1,15 @@
-//! Seeded random expressions: Rust's own operators against their Verilog on Icarus, and their netlist.
+//! Seeded random expressions as rust-hdl's own `hdl_gen` records them, for the reader of its
+//! library: Rust's operators against their Verilog on Icarus, and their netlist.
 
 use std::rc::Rc;
 
+use gatecade::prelude::*;
 use gatecade::sim::Stepper;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 use rust_hdl::core::ast::{
     VerilogExpression as Tree, VerilogOp as Op, VerilogOpUnary as Unary, VerilogStatement,
 };
-use rust_hdl::prelude::*;
 
 const OUTPUTS: usize = 40;
 
@@ -230,6 +231,7 @@ impl Logic for Random {
 }
 
 fn holds(seed: u64) {
+    gatecade::verilog::vouch_for::<Random>();
     let mut generator = Generator(Xoshiro256PlusPlus::seed_from_u64(seed));
     let expression = |index: usize| match index % 3 {
         0 => unary(generator.bits::<3>(4), |it| Tree::Cast(it.clone().into(), 70), bit_cast),
