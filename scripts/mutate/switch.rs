@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 pub trait Version<const MUTANT: u64> {
     fn update(&mut self);
     fn connect(&mut self);
-    fn hdl(&self) -> rust_hdl::prelude::Verilog;
+    fn hdl(&self) -> ::rust_hdl::prelude::Verilog;
 }
 
 pub const UNKNOWN: u64 = u64::MAX;

@@ -4,8 +4,8 @@ module proof (input clock, reset_pin, input [3:0] buttons, input [7:0] switches)
     wire [7:0] leds, segments;
     wire [3:0] digits;
     `DESIGN dut (
-        .pins$clock(clock), .pins$reset(reset_pin), .pins$buttons(buttons),
-        .pins$switches(switches), .pins$leds(leds), .pins$segments(segments), .pins$digits(digits)
+        .pins_clock(clock), .pins_reset(reset_pin), .pins_buttons(buttons),
+        .pins_switches(switches), .pins_leds(leds), .pins_segments(segments), .pins_digits(digits)
     );
 
     // `flatten` widens these four to fit.
@@ -15,11 +15,11 @@ module proof (input clock, reset_pin, input [3:0] buttons, input [7:0] switches)
     (* hierconn *) wire \dut.cpu.memory.write_enable ;
     (* hierconn *) wire \dut.cpu.data.cells.write_enable , \dut.cpu.returns.cells.write_enable ;
     (* hierconn *) wire [2:0] \dut.cpu.fault ;
-    (* hierconn *) wire [1:0] \dut.panel.scanner.upcoming$q ;
+    (* hierconn *) wire [1:0] \dut.panel.scanner.upcoming ;
 
     wire reset = \dut.panel.reset ;
     wire [2:0] fault = \dut.cpu.fault ;
-    wire [1:0] scanned = \dut.panel.scanner.upcoming$q - 2'd1;
+    wire [1:0] scanned = \dut.panel.scanner.upcoming - 2'd1;
 
     // The fault of one cycle ago, unless a reset has come since.
     reg [2:0] standing = 0;

@@ -3,24 +3,25 @@
 module proof (input clock, reset_pin, input [3:0] buttons, input [7:0] switches);
     wire [7:0] leds;
     `DESIGN dut (
-        .pins$clock(clock), .pins$reset(reset_pin), .pins$buttons(buttons),
-        .pins$switches(switches), .pins$leds(leds)
+        .pins_clock(clock), .pins_reset(reset_pin), .pins_buttons(buttons),
+        .pins_switches(switches), .pins_leds(leds)
     );
 
     (* hierconn, free *) wire \dut.datapath.panel.reset ;
     (* hierconn, free *) wire [3:0] \dut.datapath.panel.pressed ;
     (* hierconn, free *) wire [7:0] \dut.datapath.panel.switches ;
     (* hierconn, free *) wire [7:0] \dut.datapath.panel.bouncing_switches ;
-    (* hierconn *) wire [2:0] \dut.datapath.die.face , \dut.datapath.face$q ;
-    (* hierconn *) wire [4:0] \dut.datapath.total.points ;
+    (* hierconn *) wire [2:0] \dut.datapath.die.face ;
+    (* hierconn *) wire [15:0] \dut.datapath.panel.number ;
+    (* hierconn *) wire [4:0] \dut.datapath.total_points ;
     (* hierconn *) wire [2:0] \dut.controller.state ;
     (* hierconn *) wire \dut.controller.spin , \dut.controller.win , \dut.controller.lose ;
 
     wire reset = \dut.datapath.panel.reset ;
     wire rolling = \dut.controller.spin ;
     wire [2:0] die = \dut.datapath.die.face ;
-    wire [2:0] face = \dut.datapath.face$q ;
-    wire [4:0] score = \dut.datapath.total.points ;
+    wire [2:0] face = \dut.datapath.panel.number [14:12];
+    wire [4:0] score = \dut.datapath.total_points ;
     wire win = leds[7], lose = leds[6];
 
     // History. In each shift register, bit 0 is one cycle ago.

@@ -2,7 +2,7 @@
 // counted here with room to spare, whatever the ROM and the memories return.
 module proof (input clock, reset_pin, input [3:0] buttons, input [7:0] switches);
     `DESIGN dut (
-        .pins$clock(clock), .pins$reset(reset_pin), .pins$buttons(buttons), .pins$switches(switches)
+        .pins_clock(clock), .pins_reset(reset_pin), .pins_buttons(buttons), .pins_switches(switches)
     );
 
     (* hierconn, free *) wire [51:0] \dut.rom.data ;

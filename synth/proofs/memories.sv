@@ -3,7 +3,7 @@
 (* any_state *)
 module proof (input clock, reset_pin, input [3:0] buttons, input [7:0] switches);
     `DESIGN dut (
-        .pins$clock(clock), .pins$reset(reset_pin), .pins$buttons(buttons), .pins$switches(switches)
+        .pins_clock(clock), .pins_reset(reset_pin), .pins_buttons(buttons), .pins_switches(switches)
     );
 
     // `flatten` widens these four to fit.

@@ -5,8 +5,8 @@
 module proof (input clock, reset_pin, input [3:0] buttons, input [7:0] switches);
     wire [7:0] leds;
     `DESIGN dut (
-        .pins$clock(clock), .pins$reset(reset_pin), .pins$buttons(buttons),
-        .pins$switches(switches), .pins$leds(leds)
+        .pins_clock(clock), .pins_reset(reset_pin), .pins_buttons(buttons),
+        .pins_switches(switches), .pins_leds(leds)
     );
 
     // `flatten` widens these four to fit.
@@ -14,9 +14,9 @@ module proof (input clock, reset_pin, input [3:0] buttons, input [7:0] switches)
     (* hierconn, free *) wire \dut.cpu.data.cells.read_data , \dut.cpu.returns.cells.read_data ;
     (* hierconn, free *) wire \dut.panel.time_base.tick ;
     (* hierconn *) wire \dut.panel.scanner.frame ;
-    (* hierconn *) wire [1:0] \dut.panel.scanner.upcoming$q ;
+    (* hierconn *) wire [1:0] \dut.panel.scanner.upcoming ;
     (* hierconn *) wire \dut.cpu.reset , \dut.outputs.dark , \dut.cpu.memory.write_enable ;
-    (* hierconn *) wire [2:0] \dut.cpu.fault , \dut.panel.power.quiet_ticks$q ;
+    (* hierconn *) wire [2:0] \dut.cpu.fault , \dut.panel.power.quiet_ticks ;
     (* hierconn *) wire [6:0] \dut.cpu.data.depth , \dut.cpu.returns.depth ;
     (* hierconn *) wire [10:0] \dut.rom.address ;
     (* hierconn *) wire [15:0] \dut.outputs.number ;
@@ -49,7 +49,7 @@ module proof (input clock, reset_pin, input [3:0] buttons, input [7:0] switches)
             reset_ends: assert (!\dut.cpu.reset );
         end
         frames_keep_coming: assert (ticks_since_frame < 4);
-        lemma_digit: assert (ticks_since_frame <= \dut.panel.scanner.upcoming$q );
-        lemma_frames: assert (frames <= 4 && \dut.panel.power.quiet_ticks$q >= frames);
+        lemma_digit: assert (ticks_since_frame <= \dut.panel.scanner.upcoming );
+        lemma_frames: assert (frames <= 4 && \dut.panel.power.quiet_ticks >= frames);
     end
 endmodule

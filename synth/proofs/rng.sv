@@ -1,6 +1,6 @@
 // The code generator inside a computer, whenever it is told to spin or stand.
 module proof (input clock);
-    `DESIGN dut (.pins$clock(clock));
+    `DESIGN dut (.pins_clock(clock));
 
     (* hierconn, free *) wire \dut.inputs.rng.spin ;
     (* hierconn *) wire [15:0] \dut.inputs.rng.code ;

@@ -3,16 +3,16 @@
 // because the Moore machine takes longer over it; the debouncer allows one in 100.
 module proof (input clock, next_reset, next_roll, add, pass, input [2:0] next_die);
     wire [7:0] moore_leds, mealy_leds;
-    fifteen$core moore (.pins$clock(clock), .pins$leds(moore_leds));
-    fifteen_mealy$core mealy (.pins$clock(clock), .pins$leds(mealy_leds));
+    fifteen_core moore (.pins_clock(clock), .pins_leds(moore_leds));
+    fifteen_mealy_core mealy (.pins_clock(clock), .pins_leds(mealy_leds));
 
     (* hierconn, free *) wire \moore.datapath.reset , \mealy.datapath.reset ;
     (* hierconn, free *) wire \moore.datapath.roll , \mealy.datapath.roll ;
     (* hierconn, free *) wire \moore.datapath.add , \mealy.datapath.add ;
     (* hierconn, free *) wire \moore.datapath.pass , \mealy.datapath.pass ;
     (* hierconn, free *) wire [2:0] \moore.datapath.die.face , \mealy.datapath.die.face ;
-    (* hierconn *) wire [2:0] \moore.datapath.face$q , \mealy.datapath.face$q ;
-    (* hierconn *) wire [4:0] \moore.datapath.total.points , \mealy.datapath.total.points ;
+    (* hierconn *) wire [15:0] \moore.datapath.panel.number , \mealy.datapath.panel.number ;
+    (* hierconn *) wire [4:0] \moore.datapath.total_points , \mealy.datapath.total_points ;
     (* hierconn *) wire [2:0] \moore.controller.state , \mealy.controller.state ;
 
     reg [2:0] phase = 0, die = 1;
@@ -43,8 +43,8 @@ module proof (input clock, next_reset, next_roll, add, pass, input [2:0] next_di
 
         if (ending) begin
             same_leds: assert (moore_leds == mealy_leds);
-            same_face: assert (\moore.datapath.face$q == \mealy.datapath.face$q );
-            same_score: assert (\moore.datapath.total.points == \mealy.datapath.total.points );
+            same_face: assert (\moore.datapath.panel.number [14:12] == \mealy.datapath.panel.number [14:12]);
+            same_score: assert (\moore.datapath.total_points == \mealy.datapath.total_points );
             lemma_ready: assert (
                 (\moore.controller.state == `MOORE_READY) == (\mealy.controller.state == `MEALY_READY)
             );

@@ -2,7 +2,7 @@
 // its ticks still come. The clock is 25 kHz, so 2 ms is 50 cycles.
 (* any_state *)
 module proof (input clock);
-    `DESIGN dut (.pins$clock(clock));
+    `DESIGN dut (.pins_clock(clock));
 
     (* hierconn *) wire \dut.panel.time_base.tick ;
 
