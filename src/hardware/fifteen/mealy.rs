@@ -98,14 +98,15 @@ impl Logic for MealyController {
                 self.score.next = add;
                 Ready
             }
-            Ready | Choosing => now,
+            Ready => Ready,
+            Choosing => Choosing,
             Won => {
                 self.win.next = true;
-                now
+                Won
             }
             Lost => {
                 self.lose.next = true;
-                now
+                Lost
             }
         };
         self.now.d.next = if self.reset.val() { Ready } else { next };
