@@ -50,6 +50,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         }
         (_, Some(name), None, Some(clock)) => {
             let design = args.flags.load(name, clock)?;
+            design.check_outputs_are_driven()?;
             let file = ("v", design.verilog()?);
             arguments::folder(&out(&[name]), design.top())?.write(&[file], &BITSTREAMS)?
         }

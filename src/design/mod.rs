@@ -160,11 +160,7 @@ impl Design {
 
     /// A self-contained Verilog file whose top module has the plain panel ports,
     /// and one for each group of pins that a program uses.
-    ///
-    /// A design that releases one of those outputs with `z` is refused, since they are always
-    /// driven.
     pub fn verilog(&self) -> Result<String> {
-        self.check_outputs_are_driven()?;
         Ok(self.verilog_around(&self.core_modules(false)?))
     }
 
