@@ -120,7 +120,7 @@ impl Logic for Cpu {
         let tripped = self.guards(self.word.val());
         if self.reset.val() {
             self.cause.d.next = 0.into();
-        } else if !self.cause.q.val().any() {
+        } else if !stopped {
             self.cause.d.next = tripped;
         }
         if self.reset.val() || !(self.cause.q.val() | tripped).any() {

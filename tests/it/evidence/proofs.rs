@@ -117,12 +117,7 @@ fn the_guards_catch_every_overflow_and_underflow() {
     let proof = computer("guards.sv");
     proof.holds();
     proof.catches(&[
-        (
-            "no_fault_is_missed",
-            "cpu",
-            "(cause == 3'd0) cause",
-            "(cause == 0 && tripped != 3) cause",
-        ),
+        ("no_fault_is_missed", "cpu", "(!stopped) cause", "(cause == 0 && tripped != 3) cause"),
         ("no_fault_is_false", "cpu", "data_depth == 7'd1", "data_depth <= 7'd2"),
         ("data_pointer_is_true", "data_stack", "if (reset)", "if (reset || depth == 3)"),
         ("return_pointer_is_true", "return_stack", "if (reset)", "if (reset || depth == 3)"),
