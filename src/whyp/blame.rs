@@ -1,5 +1,7 @@
 //! Which of the operations that have become one is to blame for each fault that it can cause.
 
+use std::num::NonZeroU32;
+
 use super::ir::{Op, Origin, WordId};
 use super::sources::Span;
 
@@ -25,7 +27,26 @@ impl Cause {
 
 /// For each [`Cause`], the definition and the place of the first operation that would meet it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Blame([Option<(WordId, Span)>; Cause::ALL.len()]);
+pub struct Blame([Option<Culprit>; Cause::ALL.len()]);
+
+/// A definition and a place in it. It is packed, since every operation has room for five.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Culprit {
+    word_plus_one: NonZeroU32,
+    span: Span,
+}
+
+impl Culprit {
+    fn new(origin: Origin) -> Self {
+        // A source of 1 MiB has far fewer than 2^32 definitions.
+        let word_plus_one = NonZeroU32::MIN.saturating_add(origin.word as u32);
+        Self { word_plus_one, span: origin.span }
+    }
+
+    fn place(self) -> (WordId, Span) {
+        (self.word_plus_one.get() as WordId - 1, self.span)
+    }
+}
 
 impl Origin {
     /// The origin of what replaces `ops`, which is not empty. It stands where the last one does.
@@ -53,7 +74,7 @@ impl Origin {
 
     /// Blames `culprit` for `cause`, unless an earlier operation has that blame.
     pub fn add_blame(&mut self, cause: Cause, culprit: Self) {
-        self.blame.0[cause as usize].get_or_insert((culprit.word, culprit.span));
+        self.blame.0[cause as usize].get_or_insert(Culprit::new(culprit));
     }
 
     /// The operation that is to blame for `cause`.
@@ -65,7 +86,7 @@ impl Origin {
             Cause::ReturnStack => culprit(cause).or(culprit(Cause::Call)),
             _ => culprit(cause),
         };
-        let (word, span) = found.unwrap_or((self.word, self.span));
+        let (word, span) = found.map_or((self.word, self.span), Culprit::place);
         Self { word, span, blame: Blame::default() }
     }
 }

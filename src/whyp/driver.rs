@@ -44,16 +44,18 @@ pub fn link(
     memory: Memory,
     options: Options,
 ) -> Result<Image> {
-    let mut attempt = Attempt::new(Arc::clone(module), entry, &memory, options, ROM_WORDS)?;
-    if attempt.code.size() > ROM_WORDS {
-        let compact = Attempt::new(module.compacted().into(), entry, &memory, options, ROM_WORDS)?;
-        attempt = std::cmp::min_by_key(attempt, compact, |it| it.code.size());
+    // Only the size and the error of a failure are kept, since a huge program's code is huge too.
+    let mut failures = Vec::new();
+    for is_compact in [false, true] {
+        let module = if is_compact { module.compacted().into() } else { Arc::clone(module) };
+        let Attempt { module, unit, code } =
+            Attempt::new(module, entry, &memory, options, ROM_WORDS)?;
+        if code.size() <= ROM_WORDS {
+            return verified(unit.image(&module, code, options));
+        }
+        failures.push((code.size(), unit.too_big(&module, &code)));
     }
-    let Attempt { module, unit, code } = attempt;
-    if code.size() > ROM_WORDS {
-        return Err(unit.too_big(&module, &code));
-    }
-    verified(unit.image(&module, code, options))
+    Err(failures.into_iter().min_by_key(|it| it.0).expect("both attempts failed").1)
 }
 
 /// A program with one form of the library, compiled.
