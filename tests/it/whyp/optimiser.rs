@@ -68,7 +68,7 @@ fn the_rom_is_the_smallest_that_holds_the_program() {
         let program = parse(&format!(": MAIN {};", "FLASH ".repeat(instructions)));
         let verilog = design(&program).verilog().unwrap();
         let rom = verilog.lines().find(|line| line.contains("rom_style")).unwrap();
-        assert!(rom.contains(&format!("[{}:0];", words - 1)), "{rom}");
+        assert!(rom.contains(&format!("[0:{}];", words - 1)), "{rom}");
     }
 }
 
