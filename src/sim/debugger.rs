@@ -1,8 +1,9 @@
-//! Looks inside the CPU, through its signals and memories: its stacks, and where it has got to.
+//! Looks inside the CPU, through its signals and memories: its stacks, and whom to blame for a fault.
 
+use crate::Error;
 pub(crate) use crate::design::{FAULT, POSITION};
 use crate::engine::{Mark, Simulator};
-use crate::hardware::cpu::instruction::{ROM_WORDS, STACK_CELLS};
+use crate::hardware::cpu::instruction::{ROM_WORDS, STACK_CELLS, fault_name};
 use crate::netlist::{Shape, Signal};
 use crate::whyp::{Halt, Image};
 
@@ -65,25 +66,6 @@ pub fn return_stack(cpu: &dyn Simulator) -> Option<Vec<u16>> {
     Some(cells(cpu, RETURN_STACK)?.get(1..=depth.into())?.to_vec())
 }
 
-/// Both stacks as they were before an instruction that has just made them grow by `growth`.
-///
-/// So far that instruction has moved only their pointers. A cycle later it has spoilt their cells.
-pub fn stacks_before(cpu: &dyn Simulator, growth: [i16; 2]) -> Option<[Vec<u16>; 2]> {
-    let (data, returns) = (cells(cpu, DATA_STACK)?, cells(cpu, RETURN_STACK)?);
-    let ([_, _, top, depth, used_bits], [return_depth]) =
-        (read(cpu, DATA_SIGNALS)?, read(cpu, [RETURN_DEPTH])?);
-    let before =
-        |depth: u16, growth: i16, mask| usize::from(depth.wrapping_sub_signed(growth) & mask);
-    let depth = before(depth, growth[0], used_bits);
-    let below =
-        (1..depth).map(|place| data[(place - 1 + DATA_STACK_START) & usize::from(used_bits)]);
-    let return_depth = before(return_depth, growth[1], STACK_CELLS as u16);
-    Some([
-        below.chain((depth > 0).then_some(top)).collect(),
-        returns.get(1..=return_depth)?.to_vec(),
-    ])
-}
-
 /// Marks that end a run at each of `stops`, and take note of the user's own instructions.
 pub fn marks(image: Option<&Image>, stops: &[u16]) -> Vec<Mark> {
     let note =
@@ -96,6 +78,23 @@ pub fn marks(image: Option<&Image>, stops: &[u16]) -> Vec<Mark> {
 /// The user's own instruction that ran last, if the engine can tell. A library word is of no help.
 pub fn culprit(cpu: &dyn Simulator, image: &Image) -> Option<u16> {
     Some(position(cpu)).filter(|&it| image.is_users(it)).or(cpu.noted().map(|it| it as u16))
+}
+
+/// The fault or the `ABORT` that has halted the CPU, if one has.
+pub fn fault(cpu: &dyn Simulator, image: &Image) -> Option<Error> {
+    // A computer's fault is the last of its watched signals.
+    let number = *cpu.watched().last()?;
+    let Some(name) = fault_name(number as u16) else { return halt(cpu, image) };
+    let help = format!(
+        "a board shows E00{number}; look for a word or a loop that takes or leaves a cell \
+         too many (each stack holds {STACK_CELLS})"
+    );
+    Some(image.error_at(culprit(cpu, image).unwrap_or_else(|| position(cpu)), name, &help))
+}
+
+fn halt(cpu: &dyn Simulator, image: &Image) -> Option<Error> {
+    let (what, help) = failure_at(image, position(cpu))?;
+    Some(image.error_at(culprit(cpu, image).unwrap_or_else(|| position(cpu)), what, help))
 }
 
 /// What went wrong and the remedy, if `address` is where the program halts with an error.

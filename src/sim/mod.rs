@@ -6,7 +6,6 @@ mod contacts;
 pub(crate) mod debugger;
 mod devices;
 pub(crate) mod eye;
-mod fault;
 pub(crate) mod guide;
 mod labels;
 mod panel;

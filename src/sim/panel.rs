@@ -9,7 +9,6 @@ use std::time::Duration;
 use super::action::{Action, Hand};
 use super::devices::pitch_path;
 use super::eye::{self, Eye, Lights};
-use super::fault::Fault;
 use super::waveform::Waveform;
 use super::wires::Wires;
 use super::{Contacts, debugger};
@@ -56,8 +55,6 @@ pub struct VirtualPanel {
     cycle: u64,
     /// The values of the first highlight at which a debugger wants to pause.
     stops: Vec<u16>,
-    /// What has halted a program's CPU, as it was in the cycle in which it did.
-    stack_fault: Option<Fault>,
     waveform: Option<Waveform>,
     progress: Box<dyn FnMut(u64)>,
 }
@@ -129,7 +126,6 @@ impl VirtualPanel {
             driven: None,
             cycle: 0,
             stops: Vec::new(),
-            stack_fault: None,
             waveform: None,
             progress: Box::new(drop),
         }
@@ -227,7 +223,6 @@ impl VirtualPanel {
         if has_pins {
             self.wires.see(self.cycle, simulation::drive_of(&*self.simulator));
         }
-        self.note_fault(true);
         self.eye.see(self.cycle, self.lights())
     }
 

@@ -3,7 +3,6 @@
 use std::io::{self, Read};
 
 use super::debugger::{self, MEMORY, ROM};
-use super::fault::{self, Fault};
 use super::terminal::{Printer, Terminal};
 use crate::design::simulation::{compiled_computer, stepped_computer};
 use crate::engine::{Compiled, Engine, Simulator};
@@ -196,8 +195,7 @@ impl<'a> Run<'a> {
             cycles += terminal
                 .run(cpu, if self.trace.is_some() { 1 } else { self.max_cycles - cycles })?;
             (self.printer)(terminal.news());
-            let fault = Fault::of(cpu, image, true).map(|fault| fault.error(image));
-            if let Some(error) = fault.or_else(|| fault::abort(cpu, image)) {
+            if let Some(error) = debugger::fault(cpu, image) {
                 return Err(error);
             }
             if let (Some(trace), Some(at)) = (&mut self.trace, image.locate(address)) {

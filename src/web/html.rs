@@ -35,7 +35,6 @@ const MODULES: &[&str] = &[
     include_str!("page/machine.js"),
     include_str!("page/source.js"),
     include_str!("page/stacks.js"),
-    include_str!("page/fault.js"),
     include_str!("page/program.js"),
     include_str!("page/toolbar.js"),
     include_str!("page/main.js"),

@@ -8,7 +8,7 @@ use crate::engine::Standalone;
 use crate::hardware::cpu::instruction::fault_name;
 use crate::sim::debugger;
 use crate::source::Source;
-use crate::whyp::{Cause, Image, Location};
+use crate::whyp::Image;
 
 /// The CPU's `fault` has three bits.
 const FAULTS: u16 = 8;
@@ -19,22 +19,12 @@ pub fn describe(image: &Image, chip: &mut Standalone) -> Option<Value> {
         let name = Path::new(&source.name).file_name().unwrap_or_default().to_string_lossy();
         json!({ "name": name, "text": source.text })
     };
-    let can_fault = image.cut.data_depth.is_none() || image.cut.return_depth.is_none();
     let addresses = (0..image.rom_words() as u16).map(|address| {
         let has_ended = address == image.exit() || image.halt_at(address).is_some();
         let failure = debugger::failure_at(image, address).map(|(what, _)| what.replace('`', ""));
-        let place = |cause| {
-            let at = image.locate_culprit(address, cause)?;
-            Some(json!({ "word": at.word, "token": token(&files, &at) }))
-        };
-        let own = place(None);
-        let culprits =
-            Cause::ALL.map(|cause| place(Some(cause)).filter(|it| Some(it) != own.as_ref()));
         json!({
             "word": image.word_at(address),
-            "token": image.locate(address).and_then(|at| token(&files, &at)),
-            "culprits": Some(culprits).filter(|all| can_fault && all.iter().any(Option::is_some)),
-            "growth": image.growth_at(address),
+            "token": token(image, &files, address),
             "ending": failure.or(has_ended.then(|| "the program has ended".to_owned())),
         })
     });
@@ -69,8 +59,9 @@ pub fn describe(image: &Image, chip: &mut Standalone) -> Option<Value> {
     }))
 }
 
-/// Where in the user's files a word was written, if it was.
-fn token(files: &[&Source], at: &Location<'_>) -> Option<Value> {
+/// Where in the user's files the instruction at `address` was written, if it was.
+fn token(image: &Image, files: &[&Source], address: u16) -> Option<Value> {
+    let at = image.locate(address)?;
     let line = files[at.file?].line_of(at.offset as usize) - 1;
     // JavaScript counts UTF-16 units.
     let [start, length, _] = at.line.map(|part| part.encode_utf16().count());

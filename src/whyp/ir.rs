@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::blame::Blame;
 pub use super::host::Host;
 use super::memory::BlockId;
 use super::sources::Span;
@@ -196,8 +195,6 @@ impl Op {
 pub struct Origin {
     pub word: WordId,
     pub span: Span,
-    /// Set where several operations have become one.
-    pub blame: Blame,
 }
 
 #[derive(Clone, Debug, Default)]

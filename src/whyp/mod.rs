@@ -13,7 +13,6 @@
 // `program` holds what the front end made, and `driver` takes a word of it through the rest.
 
 mod back;
-mod blame;
 mod debug;
 mod driver;
 mod effects;
@@ -28,8 +27,6 @@ pub(crate) mod prompt;
 mod sources;
 mod unit;
 
-pub(crate) use blame::Cause;
-pub(crate) use debug::source_map::Location;
 pub(crate) use front::number::parse_cell;
 pub(crate) use front::strings::unescape;
 pub(crate) use image::Image;

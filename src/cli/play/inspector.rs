@@ -73,15 +73,9 @@ fn value(simulator: &dyn Simulator, path: &str) -> Option<String> {
 fn cpu<'a>(app: &'a App, image: &'a Image, width: usize) -> Vec<Line<'a>> {
     let (machine, theme) = (&app.machine, &app.theme);
     let address = machine.probe("position").unwrap_or_default();
-    let culprit = machine.panel().stack_fault().and_then(|fault| fault.culprit(image));
-    let location = culprit.or_else(|| image.locate(address));
-    let word = match &location {
-        _ if address == image.exit() => "(MAIN has returned)",
-        Some(at) => at.word,
-        None => image.word_at(address),
-    };
+    let word = if address == image.exit() { "(MAIN has returned)" } else { image.word_at(address) };
     let mut lines = vec![field("word", word.to_owned(), theme)];
-    if let Some(at) = location {
+    if let Some(at) = image.locate(address) {
         lines.push(field("at", tail(&at.place, width.saturating_sub(7)), theme));
         lines.push(source_line(at.line, width, theme));
         lines.push(Line::styled(format!("{address:03X} {}", at.instruction), theme.faint));

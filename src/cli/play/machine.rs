@@ -77,9 +77,6 @@ impl Machine {
 
     /// The data stack and the return stack, each bottom first.
     pub fn stacks(&self) -> [Vec<u16>; 2] {
-        if let Some(fault) = self.panel.stack_fault() {
-            return fault.stacks.clone().unwrap_or_default();
-        }
         [debugger::data_stack, debugger::return_stack]
             .map(|stack| stack(self.panel.simulator()).unwrap_or_default())
     }

@@ -5,7 +5,6 @@ use std::path::Path;
 use super::VirtualPanel;
 use crate::engine::Simulator;
 use crate::sim::debugger;
-use crate::sim::fault::{self, Fault};
 use crate::sim::waveform::Waveform;
 use crate::whyp::Image;
 use crate::{Error, Result};
@@ -29,23 +28,9 @@ impl VirtualPanel {
         Ok(())
     }
 
-    /// The fault that has halted the CPU, with its word, its source line and the last good stacks.
+    /// The fault that has halted the CPU, with its word and source line.
     pub fn fault(&self) -> Option<Error> {
-        let image = self.image()?;
-        let fault = self.stack_fault.as_ref().map(|fault| fault.error(image));
-        fault.or_else(|| fault::abort(&*self.simulator, image))
-    }
-
-    pub(crate) fn stack_fault(&self) -> Option<&Fault> {
-        self.stack_fault.as_ref()
-    }
-
-    /// Keeps a fault from the first sight of it until reset. A watched run ends as one comes.
-    pub(super) fn note_fault(&mut self, was_watched: bool) {
-        let Some(image) = self.image() else { return };
-        if Fault::has_halted(&*self.simulator) != self.stack_fault.is_some() {
-            self.stack_fault = Fault::of(&*self.simulator, image, was_watched);
-        }
+        debugger::fault(&*self.simulator, self.image()?)
     }
 
     pub(in crate::sim) fn image(&self) -> Option<&Image> {

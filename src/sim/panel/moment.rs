@@ -2,7 +2,6 @@
 
 use super::{Contacts, Eye, Hand, VirtualPanel};
 use crate::engine::Saved;
-use crate::sim::fault::Fault;
 use crate::sim::wires::Wires;
 use crate::{Error, Result};
 
@@ -15,7 +14,6 @@ pub struct Moment {
     contacts: Contacts,
     driven: Option<(Contacts, u32)>,
     wires: Wires,
-    stack_fault: Option<Fault>,
     cycle: u64,
 }
 
@@ -30,14 +28,13 @@ impl VirtualPanel {
             contacts: self.contacts,
             driven: self.driven,
             wires: self.wires.clone(),
-            stack_fault: self.stack_fault.clone(),
             cycle: self.cycle,
         })
     }
 
     /// Goes back to one of this panel's moments. Cycles count on, as a waveform needs.
     pub(crate) fn rewind(&mut self, moment: &Moment) {
-        let Moment { design, mut hand, mut eye, contacts, driven, mut wires, stack_fault, cycle } =
+        let Moment { design, mut hand, mut eye, contacts, driven, mut wires, cycle } =
             moment.clone();
         let passed = self.cycle - cycle;
         self.simulator.restore(&design);
@@ -45,7 +42,7 @@ impl VirtualPanel {
         hand.flips.iter_mut().for_each(|flip| flip.0 += passed);
         eye.postpone(passed);
         wires.postpone(passed);
-        (self.wires, self.stack_fault) = (wires, stack_fault);
+        self.wires = wires;
         (self.hand, self.eye, self.contacts, self.driven) = (hand, eye, contacts, driven);
     }
 }

@@ -24,7 +24,6 @@ impl VirtualPanel {
         if unwatched > 0 {
             work += self.simulator.run_unwatched(unwatched)?;
             self.cycle += unwatched;
-            self.note_fault(false);
             self.wires.postpone(unwatched);
             self.eye.restart(self.cycle, self.lights());
         }

@@ -1,12 +1,10 @@
 // The inside of a program: its source with the running word marked, its stacks and its variables.
 
 import { byId, hex, listValues, setText } from "./dom.js";
-import { readFault } from "./fault.js";
 import { showSource } from "./source.js";
 import { dataStack, returnStack } from "./stacks.js";
 
 /** @import { Chip } from "./chip.js" */
-/** @import { Fault } from "./fault.js" */
 /** @import { Inside, ProgramFacts } from "./types.js" */
 
 /**
@@ -26,23 +24,17 @@ export function showProgram(chip, facts) {
   secrets.hidden = names.length === 0;
   const fault = () => facts.faults[chip.read(facts.fault)];
   let hasBeenStill = false;
-  /** @type {Fault | null} */
-  let halted = null;
 
   return {
     unit: "word",
     stride: 1,
     landmark: () => fault() ?? landmarks[chip.read(facts.position)] ?? null,
-    notice() {
-      halted = fault() ? (halted ?? readFault(chip, facts)) : null;
-    },
     draw(isStill) {
       const running = facts.addresses[chip.read(facts.position)];
       // Inside a word of the library, the user's own instruction that ran last is of more help.
-      const last = running?.token
+      const own = running?.token
         ? running
         : (facts.addresses[chip.read(facts.noted) - 1] ?? running);
-      const own = halted?.culprit ?? last;
       const ending = fault() ?? running?.ending;
       const within = own === running ? "" : `, in the library's ${running?.word}`;
       setText(
@@ -54,11 +46,12 @@ export function showProgram(chip, facts) {
       if (isStill && !hasBeenStill) secrets.setAttribute("open", "");
       hasBeenStill ||= isStill;
 
-      const returns = (halted?.returns ?? returnStack(chip, facts.returns)).map(
-        ({ cell, caller }) => (caller ? `$${hex(cell, 4)} ${caller}` : asCell(cell)),
+      const returns = returnStack(chip, facts.returns).map(({ cell, caller }) =>
+        caller ? `$${hex(cell, 4)} ${caller}` : asCell(cell),
       );
-      drawStack("data", (halted?.data ?? dataStack(chip, facts.data)).map(asCell));
-      drawStack("returns", returns);
+      // A fault leaves the stacks' pointers anywhere.
+      drawStack("data", fault() ? null : dataStack(chip, facts.data).map(asCell));
+      drawStack("returns", fault() ? null : returns);
       facts.variables.forEach(([, address], index) => {
         setText(values[index], asCell(chip.cell(facts.memory, address)));
       });
@@ -68,11 +61,11 @@ export function showProgram(chip, facts) {
 
 /**
  * @param {string} id
- * @param {string[]} cells Bottom first. They are shown with the top first.
+ * @param {string[] | null} cells Bottom first. They are shown with the top first.
  */
 function drawStack(id, cells) {
-  setText(byId(`${id}-depth`), `(${cells.length})`);
-  setText(byId(id), cells.toReversed().join("\n"));
+  setText(byId(`${id}-depth`), `(${cells?.length ?? "lost"})`);
+  setText(byId(id), cells?.toReversed().join("\n") ?? "");
 }
 
 /**

@@ -83,7 +83,8 @@
  * @typedef {object} ProgramFacts
  * @property {"program"} kind
  * @property {{name: string, text: string}[]} files
- * @property {InstructionFacts[]} addresses
+ * @property {{word: string, token: Token | null, ending: string | null}[]} addresses For each
+ *   instruction: its Forth word, its place unless it is the library's, and why it halts if it does.
  * @property {number} position The word of the running instruction's address.
  * @property {number} noted The word of one more than the last address with a token.
  * @property {number} fault The word of the fault's number.
@@ -92,16 +93,6 @@
  * @property {[string, number][]} variables Each name, and its address.
  * @property {DataStackFacts} data
  * @property {ReturnStackFacts} returns
- */
-
-/**
- * @typedef {object} InstructionFacts
- * @property {string} word The Forth word that it is part of.
- * @property {Token | null} token Its place, unless it is the library's.
- * @property {string | null} ending Why it halts, if it does.
- * @property {number[]} growth The cells that it adds to the data stack and to the return stack.
- * @property {({word: string, token: Token | null} | null)[] | null} culprits Where it does the
- *   work of several words: the one to blame for each `Cause` of `src/whyp/blame.rs`, if another.
  */
 
 /** @typedef {{file: number, line: number, start: number, end: number}} Token */

@@ -3,8 +3,7 @@
 use super::step::{Step, Then};
 use super::window::{push_return, translate};
 use crate::hardware::cpu::instruction::Instruction;
-use crate::whyp::Cause;
-use crate::whyp::ir::{Body, Origin};
+use crate::whyp::ir::Body;
 
 /// The most operations that are tried as one instruction.
 const WINDOW: usize = 8;
@@ -22,16 +21,14 @@ pub fn select(body: &Body, fusing: bool) -> Vec<Step> {
         if instructions == [Instruction::default()] {
             instructions.clear();
         }
-        let step = Step::new(&instructions, then, Origin::of_run(&rest[..length]));
+        let step = Step::new(&instructions, then, rest[length - 1].1);
         rest = &rest[length..];
         match steps.last_mut() {
             Some(last) if fusing && can_overlap(last, &step) => {
                 last.instructions.pop();
                 let first = last.instructions.len();
                 last.instructions.extend(step.instructions);
-                let (instruction, origin) = &mut last.instructions[first];
-                instruction.r_push = true;
-                origin.add_blame(Cause::ReturnStack, last.origin.blamed_for(Cause::ReturnStack));
+                last.instructions[first].0.r_push = true;
                 (last.then, last.origin) = (step.then, step.origin);
             }
             _ => steps.push(step),

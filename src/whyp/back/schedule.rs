@@ -6,7 +6,6 @@ use std::collections::HashMap;
 
 use super::step::{Step, Then};
 use crate::hardware::cpu::instruction::Instruction;
-use crate::whyp::Cause;
 use crate::whyp::ir::{Label, Origin, WordId};
 
 pub type NodeId = usize;
@@ -161,7 +160,6 @@ impl Graph {
     ///
     /// Recursion keeps its calls, so that a runaway one faults as it does unoptimised.
     pub fn jump_to_tail_calls(&mut self) {
-        let mut calls = HashMap::new();
         for id in 0..self.nodes.len() {
             let node = self.nodes[id];
             if let Flow::Call([callee, back]) = node.flow
@@ -170,13 +168,7 @@ impl Graph {
             {
                 let (instruction, flow) = (Instruction::default(), Flow::Go(callee));
                 self.nodes[id] = Node { instruction, flow, role: Role::Marker, ..node };
-                calls.insert(id, node.origin);
             }
-        }
-        // Such a call leaves no instruction, so the one before it must say where it was written.
-        for node in self.nodes.iter_mut().filter(|node| !matches!(node.flow, Flow::Call(_))) {
-            let next = node.flow.successors().iter().find_map(|next| calls.get(next));
-            next.into_iter().for_each(|&call| node.origin.add_blame(Cause::Call, call));
         }
         self.skip_markers();
     }
@@ -194,7 +186,6 @@ impl Graph {
                 let Instruction { r_push, r_pop, r_link, .. } = next.instruction;
                 self.nodes[id].instruction = Instruction { r_push, r_pop, r_link, ..instruction };
                 self.nodes[id].flow = next.flow;
-                self.nodes[id].origin.add_blame(Cause::Call, next.origin);
             }
         }
     }

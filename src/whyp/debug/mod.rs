@@ -2,4 +2,4 @@
 
 mod ir_text;
 mod listing;
-pub(super) mod source_map;
+mod source_map;

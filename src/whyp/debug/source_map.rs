@@ -5,9 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::Error;
 use crate::hardware::cpu::instruction::Instruction;
 use crate::source::Source;
-use crate::whyp::Cause;
 use crate::whyp::image::Image;
-use crate::whyp::ir::{Op, Origin, WordId};
+use crate::whyp::ir::{Op, WordId};
 use crate::whyp::sources::Span;
 
 /// What is known of one ROM address.
@@ -46,34 +45,17 @@ impl Image {
     }
 
     pub fn locate(&self, address: u16) -> Option<Location<'_>> {
-        self.locate_culprit(address, None)
-    }
-
-    /// The same, for the word in that instruction which is to blame for `cause`, if one is given.
-    pub fn locate_culprit(&self, address: u16, cause: Option<Cause>) -> Option<Location<'_>> {
-        let (sources, Origin { word, span, .. }) =
-            (&self.module.sources, self.origin(address, cause)?);
+        let slot = self.slots.get(usize::from(address))?;
+        let (sources, span) = (&self.module.sources, slot.origin.span);
         let has_source = span != Span::default();
         Some(Location {
-            instruction: self.slots[usize::from(address)].instruction,
-            word: self.name(word),
+            instruction: slot.instruction,
+            word: self.name(slot.origin.word),
             place: if has_source { sources.place(span) } else { String::new() },
             line: if has_source { sources.split_line(span) } else { [""; 3] },
             offset: span.start,
             file: (span.file as usize).checked_sub(1),
         })
-    }
-
-    fn origin(&self, address: u16, cause: Option<Cause>) -> Option<Origin> {
-        let origin = self.slots.get(usize::from(address))?.origin;
-        Some(cause.map_or(origin, |cause| origin.blamed_for(cause)))
-    }
-
-    /// The cells that the instruction at `address` adds to the data stack and to the return stack.
-    pub fn growth_at(&self, address: u16) -> [i16; 2] {
-        let Some(slot) = self.slots.get(usize::from(address)) else { return [0; 2] };
-        let Instruction { push, action, r_push, r_pop, .. } = slot.instruction;
-        [(push, action.pop), (r_push, r_pop)].map(|(push, pop)| if pop { -1 } else { push.into() })
     }
 
     /// The files that the user wrote, in the order in which they were opened.
@@ -83,14 +65,8 @@ impl Image {
 
     /// An error that names the word at `address` and shows its line.
     pub fn error_at(&self, address: u16, what: &str, help: &str) -> Error {
-        self.blame(address, None, what, help)
-    }
-
-    /// The same, for the word in that instruction which is to blame for `cause`, if one is given.
-    pub fn blame(&self, address: u16, cause: Option<Cause>, what: &str, help: &str) -> Error {
-        let origin = self.origin(address, cause);
-        let message = format!("{what} in `{}`", origin.map_or("(unused)", |it| self.name(it.word)));
-        match origin.map(|origin| origin.span) {
+        let message = format!("{what} in `{}`", self.word_at(address));
+        match self.slots.get(usize::from(address)).map(|slot| slot.origin.span) {
             Some(span) if span != Span::default() => {
                 self.module.sources.error(span, &message, help)
             }

@@ -117,7 +117,7 @@ impl Parser {
     }
 
     pub fn origin(&self, span: Span) -> Origin {
-        Origin { word: self.module.words.len(), span, ..Origin::default() }
+        Origin { word: self.module.words.len(), span }
     }
 
     /// The definition that the word at `span` needs to be in.

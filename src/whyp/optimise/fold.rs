@@ -30,9 +30,7 @@ fn push(ops: &mut Vec<(Op, Origin)>, op: Op, at: Origin, may_underflow: bool) {
     window.push(op);
     match rewrite(&window, may_underflow) {
         Some((length, replacement)) => {
-            ops.push((op, at));
-            let at = Origin::of_run(&ops[ops.len() - length..]);
-            ops.truncate(ops.len() - length);
+            ops.truncate(ops.len() + 1 - length);
             replacement.into_iter().for_each(|op| push(ops, op, at, may_underflow));
         }
         None => ops.push((op, at)),

@@ -37,51 +37,6 @@ fn a_fault_inside_a_library_word_points_at_the_user() {
     }
 }
 
-/// The first line of the fault's message, and its place.
-fn blame(program: &gatecade::whyp::Program) -> Option<String> {
-    let error = Run::new(program).finish().err()?.to_string();
-    Some(Vec::from_iter(error.lines().take(2)).join("\n"))
-}
-
-/// Unoptimised, each word is an instruction of its own, so that blame cannot go astray.
-#[test]
-fn words_that_become_one_instruction_are_blamed_as_they_are_apart() {
-    const FIRST: [&str; 8] = ["DROP", "DUP", "SWAP", "0=", "1 +", "0 +", "+", ">R R>"];
-    const SECOND: [&str; 7] = ["DROP", "5", "+", "2 +", "IF THEN", "LD!", "*"];
-    let mut faults = 0;
-    for (first, second) in FIRST.iter().flat_map(|first| SECOND.map(|second| (first, second))) {
-        for cells in ["", "SW@"] {
-            let source = format!(
-                ": ONE {first} ;\n: TWO {second} ;\n: MAIN SW@ IF 1 THEN {cells} ONE TWO ;"
-            );
-            let [optimised, plain] = both_ways(&source).map(|program| blame(&program));
-            faults += usize::from(plain.is_some());
-            assert_eq!(optimised, plain, "{source}");
-        }
-    }
-    assert!(faults > 70, "{faults}");
-}
-
-#[test]
-fn a_fault_keeps_the_stacks_from_just_before_it() {
-    for (phrase, stacks) in [
-        ("DROP", "( ) R: ( "),
-        ("-7 SW@ IF 1 THEN +", "( -7 ) R: ( "),
-        ("0 BEGIN 1+ DUP AGAIN", " 123 124 125 126 "),
-        ("3 4 BEGIN R>DROP AGAIN", "( 3 4 ) R: ( )"),
-        ("0 BEGIN 1+ DUP >R AGAIN", " 123 124 125 126 )"),
-    ] {
-        for program in both_ways(&format!(": MAIN SW@ IF 1 THEN {phrase} ;")) {
-            let error = Run::new(&program).finish().unwrap_err().to_string();
-            let said = error.split_once("the last good stacks: ").unwrap().1;
-            assert!(said.contains(stacks), "{phrase}: {said}");
-            let mut panel = on_panel(&program);
-            wait(&mut panel, 200);
-            assert_eq!(panel.fault().unwrap().to_string(), error);
-        }
-    }
-}
-
 #[test]
 fn every_word_faults_when_it_lacks_a_cell() {
     let words = PURE_WORDS.iter().flat_map(|group| group.2.split(' ').map(|word| (group.0, word)));

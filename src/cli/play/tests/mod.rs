@@ -219,14 +219,6 @@ fn a_fault_replaces_the_rules_until_reset() {
 }
 
 #[test]
-fn the_inspector_keeps_the_guilty_word_and_the_last_good_stacks() {
-    let text = ": SUM + ;\n: SHOW 5 LD! ;\n: MAIN  BEGIN BTN? UNTIL  $ABC SW@ IF 1 THEN SUM SHOW ;";
-    let mut app = App::program(text);
-    app.act("1");
-    ["word   SUM", "data (1)", "0ABC   2748"].into_iter().for_each(|text| app.shows(text));
-}
-
-#[test]
 fn it_says_when_it_cannot_keep_up() {
     let mut app = App::built_in("fifteen", 0);
     app.pace.cycles_for(Duration::from_secs(2));
