@@ -1,6 +1,6 @@
 //! The `[fpga]` table, and what each toolchain needs a board file to say.
 
-use super::format::{Checked, FpgaTable, SEE_TEMPLATE, Value, choose, name, text};
+use super::file::format::{Checked, FpgaTable, SEE_TEMPLATE, Value, choose, name, text};
 use super::model::Programmer;
 use crate::source::Source;
 

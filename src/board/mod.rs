@@ -2,22 +2,27 @@
 //!
 //! One table of ports feeds both the top module and the constraints, so they cannot differ.
 
-mod format;
+#[allow(dead_code)]
+pub(crate) mod constraints;
+mod file;
 mod fpga;
 mod groups;
 mod model;
-mod ports;
-mod reader;
+#[allow(dead_code)]
+pub(crate) mod parts;
+mod shim;
 pub(crate) mod shortfall;
 pub(crate) mod text;
-mod wiring;
 mod wrapper;
 
 use std::path::Path;
 
 pub(crate) use fpga::{Fpga, Kind};
 pub use model::Load;
-pub(crate) use model::{Pin, Port, Programmer, Programming, Pull, Role, UsbId};
+pub(crate) use model::{Programmer, Programming, UsbId};
+pub(crate) use parts::Pull;
+use parts::{NamedPins, Part, PartKind, PinId};
+pub(crate) use shim::{Pin, Port, Role};
 pub use shortfall::Shortfall;
 
 use crate::hardware::Frequency;
@@ -59,6 +64,12 @@ pub struct Board {
     name: String,
     description: String,
     clock: Frequency,
+    pub(crate) pins: Vec<parts::Pin>,
+    pub(crate) parts: Vec<Part>,
+    /// Gatecade's own port names, each as wide as the board has. A pin may stand under several.
+    pub(crate) named: Vec<NamedPins>,
+    /// The outputs that stay low, and those that stay high, in a design that does not use them.
+    pub(crate) held: [Vec<PinId>; 2],
     pub(crate) ports: Vec<Port>,
     /// Further pins, which become ports for a design that uses them.
     groups: Vec<Port>,
@@ -85,12 +96,12 @@ impl Board {
             let otherwise = ", or the path of a board file";
             return Err(Error::unknown("board", name_or_path, &names, otherwise));
         }
-        Ok(reader::read(&stem(name_or_path), &Source::read(path)?)?)
+        Ok(file::read(&stem(name_or_path), &Source::read(path)?)?)
     }
 
     /// Reads the contents of a board file.
     pub fn parse(name: &str, file: impl AsRef<[u8]>) -> Result<Self> {
-        Ok(reader::read(name, &Source::decode(name, file.as_ref())?)?)
+        Ok(self::file::read(name, &Source::decode(name, file.as_ref())?)?)
     }
 
     /// The built-in name, or the stem of the board's file.
@@ -110,8 +121,19 @@ impl Board {
 
     /// The same board with another oscillator, such as a slow one for simulation.
     #[must_use]
-    pub fn with_clock(self, clock: Frequency) -> Self {
+    pub fn with_clock(mut self, clock: Frequency) -> Self {
+        let main = self.named.iter().find(|it| it.name == "clock").and_then(|it| it.pins[0]);
+        for part in &mut self.parts {
+            match &mut part.kind {
+                PartKind::Clock { pin, rate } if Some(*pin) == main => *rate = clock,
+                _ => {}
+            }
+        }
         Self { clock, ..self }
+    }
+
+    pub(crate) fn pin(&self, id: PinId) -> &parts::Pin {
+        &self.pins[id.0]
     }
 
     /// One self-contained Verilog file, whose top module has this board's pins.

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::Board;
-use super::model::{Pin, Role};
+use super::{Pin, Role};
 use crate::Design;
 use crate::design::needs::{Need, is_display};
 use crate::design::ports::{BUTTONS, CONTACTS, DIGITS, LEDS, PanelPort, RESET, SEGMENTS, SWITCHES};

@@ -4,8 +4,8 @@
 use rust_hdl::prelude::Block;
 
 use super::Board;
-use super::model::{Port, Pull, Role};
 use super::text::comment;
+use super::{Port, Pull, Role};
 use crate::design::ports::{BUTTONS, RESET, SWITCHES};
 use crate::hardware::devices::{Direction, MOST_PINS};
 use crate::hardware::{PullDown, StaticDisplay};

@@ -69,7 +69,8 @@ impl Kind {
         Ok(self.begins(&encoding_rs::UTF_8.decode(&head).0.replace("\r\n", "\n")))
     }
 
-    pub(super) fn begins(&self, text: &str) -> bool {
+    /// Whether a text begins with the header.
+    pub fn begins(&self, text: &str) -> bool {
         Regex::new(&format!(r"\A(?:{})", self.header)).expect("a valid header").is_match(text)
     }
 }

@@ -16,6 +16,7 @@ mod output;
 mod project;
 mod receipt;
 mod seal;
+mod walk;
 
 use std::fs::{self, File};
 use std::io::{ErrorKind, Seek, Write};
@@ -28,6 +29,7 @@ pub use kind::{Checksum, Kind};
 pub use output::Output;
 pub use project::write_new;
 pub use seal::Comment;
+pub use walk::users_files;
 
 use self::lock::Lock;
 use self::receipt::Receipt;

@@ -11,8 +11,8 @@ use crate::caps::{capped, seeded};
 fn each_mistake_is_named_at_its_line() {
     let (cu, au) = ("alchitry-cu-v2", "alchitry-au");
     for (board, old, new, message) in [
-        (cu, "version = 1", "version = 2", "reads version 1"),
-        (cu, "version = 1", "version = \"one\"", "reads version 1"),
+        (cu, "version = 1", "version = 3", "reads versions 1 and 2"),
+        (cu, "version = 1", "version = \"one\"", "reads versions 1 and 2"),
         (cu, "[leds]", "[lamps]", "unknown key `lamps`"),
         (cu, "active =", "activ =", "unknown key `activ`"),
         (cu, "\"low\"", "\"lo\"", "unknown level `lo`"),

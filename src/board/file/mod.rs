@@ -1,34 +1,57 @@
 //! Checks a board file and makes a [`Board`] of it.
 
+pub(super) mod format;
+mod layout;
+mod version1;
+mod version2;
+
 use std::collections::HashSet;
 
+use format::{
+    Checked, Common, ProgrammerTable, SEE_TEMPLATE, Value, Version, choose, name, optional_text,
+    text, values,
+};
 use toml::Spanned;
 
-use super::format::{
-    self, Checked, ProgrammerTable, SEE_TEMPLATE, Value, choose, name, optional_text, text, values,
-};
-use super::{Board, Fpga, Load, Programmer, Programming, UsbId, fpga, ports};
+use super::parts::PartKind;
+use super::{Board, Fpga, Load, Programmer, Programming, UsbId, fpga};
+use crate::hardware::devices::BAUD;
 use crate::source::{SAVE_AS_UTF_8, Source, UNDECODABLE};
 
 pub(super) fn read(name: &str, source: &Source) -> Checked<Board> {
-    let file = format::parse(source)?;
+    let old = match format::version(source)? {
+        Version::One => Some(format::deserialize(source)?),
+        Version::Two => None,
+    };
+    let file: Common = format::deserialize(source)?;
     let fpga = fpga::read(source, &file.fpga)?;
-    let (clock, ports) = ports::read(source, &file, &fpga)?;
-    let (groups, ports) =
-        ports.into_iter().partition(|port| matches!(port.role, super::Role::Group(_)));
+    let (clock, layout) = match &old {
+        Some(old) => version1::migrate(source, old, &fpga)?,
+        None => version2::read(source, &fpga)?,
+    };
+    let baud = layout.parts.iter().find_map(|part| match part.kind {
+        PartKind::Serial { baud, .. } => Some(baud),
+        _ => None,
+    });
     let programmer = file.programmer.as_ref();
-    Ok(Board {
+    let mut board = Board {
         name: name.to_owned(),
         description: optional_text(source, &file.description)?.unwrap_or_else(|| name.to_owned()),
         clock,
-        ports,
-        groups,
-        baud: super::groups::baud(source, &file, clock)?,
+        pins: layout.pins,
+        parts: layout.parts,
+        named: layout.named,
+        held: layout.held,
+        ports: Vec::new(),
+        groups: Vec::new(),
+        baud: baud.unwrap_or(BAUD),
         note: optional_text(source, &file.fpga.note)?,
         settings: settings(source)?,
         programming: programmer.map(|table| programming(source, table, &fpga)).transpose()?,
         fpga,
-    })
+    };
+    super::shim::derive(&mut board);
+    Ok(board)
 }
 
 fn settings(source: &Source) -> Checked<Vec<(String, String)>> {

@@ -1,4 +1,4 @@
-//! The keys of a board file. Every value keeps its place, for error messages.
+//! The keys that board files of every version have. Every value keeps its place, for error messages.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -10,19 +10,17 @@ use toml::de::{DeTable, DeValue};
 
 use crate::source::{Diagnostic, Source, is_odd, odd_character};
 
-/// The version of the format that is read.
-const VERSION: &str = "1";
 /// The help for a mistake that has no better one.
-pub(super) const SEE_TEMPLATE: &str = "`gatecade list --show template` explains every key";
-const ONE_VALUE: &str = "expected one value in quotes";
+pub const SEE_TEMPLATE: &str = "`gatecade list --show template` explains every key";
+pub const ONE_VALUE: &str = "expected one value in quotes";
 
-pub(super) type Checked<T> = Result<T, Diagnostic>;
-pub(super) type Value = Spanned<Text>;
+pub type Checked<T> = Result<T, Diagnostic>;
+pub type Value = Spanned<Text>;
 
 /// A value that is used as text. Pins of flat packages are numbers, so those count too.
 #[derive(Clone, Deserialize)]
 #[serde(from = "Scalar")]
-pub(super) struct Text(pub String);
+pub struct Text(pub String);
 
 #[derive(Deserialize)]
 #[serde(untagged, expecting = "expected one value in quotes")]
@@ -45,13 +43,13 @@ impl From<Scalar> for Text {
 /// One value, or a list of them.
 #[derive(Deserialize)]
 #[serde(untagged, expecting = "expected one value in quotes, or a list of them")]
-pub(super) enum Several {
+pub enum Several {
     One(Text),
     List(Vec<Text>),
 }
 
 /// Each value, placed where all of them stand.
-pub(super) fn values(several: &Spanned<Several>) -> Vec<Value> {
+pub fn values(several: &Spanned<Several>) -> Vec<Value> {
     let texts = match several.get_ref() {
         Several::One(text) => std::slice::from_ref(text),
         Several::List(texts) => texts,
@@ -59,32 +57,11 @@ pub(super) fn values(several: &Spanned<Several>) -> Vec<Value> {
     texts.iter().map(|text| Spanned::new(several.span(), text.clone())).collect()
 }
 
+/// What a file says besides its pins.
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct File {
-    #[serde(rename = "version")]
-    _version: Value,
+pub struct Common {
     pub description: Option<Value>,
-    pub support_crate: Option<Value>,
     pub fpga: FpgaTable,
-    pub clock: Option<ClockTable>,
-    pub reset: Option<ResetTable>,
-    pub buttons: Option<PinsTable>,
-    pub switches: Option<PinsTable>,
-    pub leds: Option<PinsTable>,
-    pub segments: Option<PinsTable>,
-    pub digits: Option<PinsTable>,
-    pub hex0: Option<PinsTable>,
-    pub hex1: Option<PinsTable>,
-    pub hex2: Option<PinsTable>,
-    pub hex3: Option<PinsTable>,
-    pub serial: Option<SerialTable>,
-    #[serde(default)]
-    pub inputs: BTreeMap<String, PinsTable>,
-    #[serde(default)]
-    pub outputs: BTreeMap<String, PinsTable>,
-    #[serde(default)]
-    pub held: HeldTable,
     /// Read by [`settings`].
     #[serde(default, rename = "settings")]
     _settings: BTreeMap<String, IgnoredAny>,
@@ -93,7 +70,7 @@ pub(super) struct File {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table with `toolchain` and `device`")]
-pub(super) struct FpgaTable {
+pub struct FpgaTable {
     pub toolchain: Value,
     pub device: Value,
     pub package: Option<Value>,
@@ -103,51 +80,8 @@ pub(super) struct FpgaTable {
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a table with `pin` and `rate`")]
-pub(super) struct ClockTable {
-    pub pin: Value,
-    pub rate: Value,
-    pub io_standard: Option<Spanned<Several>>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a table with `pin`")]
-pub(super) struct ResetTable {
-    pub pin: Value,
-    pub active: Option<Spanned<Several>>,
-    pub pull: Option<Value>,
-    pub io_standard: Option<Spanned<Several>>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a table with `pins`")]
-pub(super) struct PinsTable {
-    pub pins: Spanned<Vec<Value>>,
-    pub active: Option<Spanned<Several>>,
-    pub pull: Option<Value>,
-    pub io_standard: Option<Spanned<Several>>,
-    pub kind: Option<Spanned<Several>>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a table with `rx` and `tx`")]
-pub(super) struct SerialTable {
-    pub rx: Value,
-    pub tx: Value,
-    pub baud: Option<Value>,
-    pub io_standard: Option<Spanned<Several>>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields, expecting = "a table with `low` or `high`")]
-pub(super) struct HeldTable {
-    pub low: Vec<Value>,
-    pub high: Vec<Value>,
-}
-
-#[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table with `tools` and `loads`")]
-pub(super) struct ProgrammerTable {
+pub struct ProgrammerTable {
     pub tools: Spanned<Vec<Value>>,
     pub loads: Spanned<Vec<Value>>,
     pub openfpgaloader_board: Option<Value>,
@@ -157,31 +91,39 @@ pub(super) struct ProgrammerTable {
     pub persistent_note: Option<Value>,
 }
 
-/// Checks the version first, since a later version's keys would only look like mistakes.
-pub(super) fn parse(source: &Source) -> Checked<File> {
+/// The versions of the format.
+#[derive(Clone, Copy)]
+pub enum Version {
+    One,
+    Two,
+}
+
+/// It is read first, since a later version's keys would only look like mistakes.
+pub fn version(source: &Source) -> Checked<Version> {
     #[derive(Deserialize)]
     struct Versioned {
         version: Option<Value>,
     }
 
-    match deserialize::<Versioned>(source)?.version {
-        Some(version) if version.get_ref().0 == VERSION => deserialize(source),
-        Some(version) => {
-            let message = format!("this Gatecade reads version {VERSION} of the board format");
-            Err(source.error(version.span(), &message, "update Gatecade, or correct the version"))
-        }
-        None => {
-            let help = format!("begin the file with `version = {VERSION}`");
-            Err(source.error(0..0, "the board file has no version", &help))
+    let Some(version) = deserialize::<Versioned>(source)?.version else {
+        let help = "begin the file with `version = 2`";
+        return Err(source.error(0..0, "the board file has no version", help));
+    };
+    match &*version.get_ref().0 {
+        "1" => Ok(Version::One),
+        "2" => Ok(Version::Two),
+        _ => {
+            let message = "this Gatecade reads versions 1 and 2 of the board format";
+            Err(source.error(version.span(), message, "update Gatecade, or correct the version"))
         }
     }
 }
 
-fn deserialize<T: DeserializeOwned>(source: &Source) -> Checked<T> {
+pub fn deserialize<T: DeserializeOwned>(source: &Source) -> Checked<T> {
     toml::from_str(&source.text).map_err(|error| locate(source, &error))
 }
 
-fn locate(source: &Source, error: &toml::de::Error) -> Diagnostic {
+pub fn locate(source: &Source, error: &toml::de::Error) -> Diagnostic {
     let at: Range<usize> = error.span().unwrap_or(0..0);
     let message = error.message().replacen(" field `", " key `", 1);
     let (mistake, help) = match message.split_once(", expected ") {
@@ -203,7 +145,7 @@ fn locate(source: &Source, error: &toml::de::Error) -> Diagnostic {
 ///
 /// Tools have names such as `BITSTREAM.CONFIG.CONFIGRATE`. Without quotes TOML makes
 /// nested tables of those, which are joined up again here.
-pub(super) fn settings(source: &Source) -> Checked<Vec<(Spanned<String>, Value)>> {
+pub fn settings(source: &Source) -> Checked<Vec<(Spanned<String>, Value)>> {
     let file = DeTable::parse(&source.text).map_err(|error| locate(source, &error))?;
     let table = file.get_ref().get("settings").and_then(|value| value.get_ref().as_table());
     let mut pending = Vec::from_iter(table.map(|table| (String::new(), table)));
@@ -231,7 +173,7 @@ pub(super) fn settings(source: &Source) -> Checked<Vec<(Spanned<String>, Value)>
 }
 
 /// The text of a value, which must fit on one line of a script.
-pub(super) fn text<'a>(source: &Source, value: &'a Value) -> Checked<&'a str> {
+pub fn text<'a>(source: &Source, value: &'a Value) -> Checked<&'a str> {
     let text = &value.get_ref().0;
     if text.contains(char::is_control) {
         let help = "keep it on one line, and write a backslash as `\\\\`";
@@ -240,12 +182,12 @@ pub(super) fn text<'a>(source: &Source, value: &'a Value) -> Checked<&'a str> {
     Ok(text)
 }
 
-pub(super) fn optional_text(source: &Source, value: &Option<Value>) -> Checked<Option<String>> {
+pub fn optional_text(source: &Source, value: &Option<Value>) -> Checked<Option<String>> {
     value.as_ref().map(|value| text(source, value).map(str::to_owned)).transpose()
 }
 
 /// A name that is handed to a tool, which must not take it for an option.
-pub(super) fn name(source: &Source, value: &Value) -> Checked<String> {
+pub fn name(source: &Source, value: &Value) -> Checked<String> {
     let name = text(source, value)?;
     if !name.starts_with(char::is_alphanumeric) {
         let help = "begin it with a letter or a digit";
@@ -255,7 +197,7 @@ pub(super) fn name(source: &Source, value: &Value) -> Checked<String> {
 }
 
 /// The choice that a value names, in any case.
-pub(super) fn choose<T: Copy>(
+pub fn choose<T: Copy>(
     source: &Source,
     value: &Value,
     kind: &str,

@@ -1,0 +1,54 @@
+//! Lists the files of a project that its user wrote, and not the copies that tools keep.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::{Error, Result};
+
+/// The most files and folders that are looked at.
+const MOST_ENTRIES: usize = 20_000;
+
+/// Folders in which Quartus, Gowin's tools, Cargo and Gatecade keep what they make.
+const TOOLS_FOLDERS: [&str; 8] = [
+    "db",
+    "incremental_db",
+    "output_files",
+    "greybox_tmp",
+    "impl",
+    "build",
+    "target",
+    "node_modules",
+];
+/// Vivado's are named after the project, with these endings.
+const TOOLS_ENDINGS: [&str; 6] = [".gen", ".runs", ".cache", ".sim", ".hw", ".ip_user_files"];
+
+/// The files under `folder`, sorted. Hidden ones, tools' folders and linked folders are passed over.
+pub fn users_files(folder: &Path) -> Result<Vec<PathBuf>> {
+    let (mut files, mut pending, mut seen) = (Vec::new(), vec![folder.to_owned()], 0);
+    while let Some(next) = pending.pop() {
+        let listed = if next.as_os_str().is_empty() { Path::new(".") } else { &next };
+        for entry in fs::read_dir(listed).map_err(Error::file("read", listed))? {
+            let entry = entry.map_err(Error::file("read", listed))?;
+            seen += 1;
+            if seen > MOST_ENTRIES {
+                return Err(Error::Request(format!(
+                    "`{}` holds more than {MOST_ENTRIES} files\nname the project's own folder",
+                    folder.display()
+                )));
+            }
+            let name = entry.file_name().to_string_lossy().to_lowercase();
+            let is_a_tools = TOOLS_FOLDERS.contains(&&*name)
+                || TOOLS_ENDINGS.iter().any(|it| name.ends_with(it));
+            let is_folder = entry.file_type().is_ok_and(|it| it.is_dir());
+            let path = next.join(entry.file_name());
+            match is_folder {
+                _ if name.starts_with('.') => {}
+                true if !is_a_tools => pending.push(path),
+                false if path.is_file() => files.push(path),
+                _ => {}
+            }
+        }
+    }
+    files.sort();
+    Ok(files)
+}
