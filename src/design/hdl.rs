@@ -40,11 +40,14 @@ impl Design {
     /// driven.
     pub(crate) fn check_outputs_are_driven(&self) -> Result<()> {
         let Some(guest) = &self.guest else { return Ok(()) };
-        let is_used = |path: &str| {
-            guest.ports.iter().any(|it| guest.module.netlist.signals[it.1].path == path)
+        let is_used = |port: &&crate::hdl::Port| guest.ports.iter().any(|it| it.1 == port.signal);
+        let mut used = guest.module.ports.iter().filter(is_used);
+        let Some(port) = used.find(|it| it.direction == crate::netlist::Direction::InOut) else {
+            return Ok(());
         };
-        let floating = guest.module.floating.iter().find(|it| is_used(&it.0));
-        floating.map_or(Ok(()), |it| Err(it.1.clone().into()))
+        let message = format!("the output `{}` can be `z`", port.name);
+        let help = "that reads as 0 here, and a board's pin would be driven; write 0 in its place";
+        Err(guest.module.error_at_port(port, &message, help).into())
     }
 
     pub(super) fn from_hdl(path: &str, clock: Frequency, options: &LoadOptions) -> Result<Self> {

@@ -16,7 +16,7 @@ pub struct Drivers<'a> {
 impl<'a> Drivers<'a> {
     pub fn new(module: &'a Module) -> Self {
         let cells: Vec<&Cell> = module.cells.values().collect();
-        let inputs = module.ports.values().filter(|port| port.direction == "input");
+        let inputs = module.ports.values().filter(|it| matches!(&*it.direction, "input" | "pull"));
         let inputs: Vec<&[Bit]> = inputs.map(|port| &port.bits[..]).collect();
         let mut of_bit: HashMap<_, Vec<_>> = HashMap::new();
         for (index, bits) in
@@ -45,6 +45,11 @@ impl<'a> Drivers<'a> {
 
     pub fn initial(&self, bit: Bit) -> Option<bool> {
         self.initial.get(&bit).copied()
+    }
+
+    /// Whether `bit` has neither a driver nor a value at power-up.
+    pub fn is_undriven(&self, bit: Bit) -> bool {
+        self.of(bit).is_empty() && self.initial(bit).is_none()
     }
 
     /// The cell that alone drives `bit`, and which bit of its output that is.
@@ -106,16 +111,18 @@ impl<'a> Drivers<'a> {
             let Some(cell) = self.cells.get(index).filter(|_| seen.insert((index, offset))) else {
                 continue;
             };
-            let passed: &[&str] = match &*cell.kind {
-                "$tribuf" => return true,
-                "$_BUF_" | "$buf" | "$mux" | "$pmux" => &["A", "B"],
-                kind if kind.contains("dff") || kind.contains("latch") => &["D", "AD"],
-                _ => &[],
-            };
+            // A reset's value and a ROM's contents are parameters, with the highest bit first.
+            let width = cell.number("WIDTH").max(1) as usize;
+            let fixed = ["ARST_VALUE", "INIT"].into_iter().filter_map(|it| cell.parameters.get(it));
+            let mut fixed =
+                fixed.flat_map(|it| it.bytes().rev().skip(offset as usize % width).step_by(width));
+            if cell.kind == "$tribuf" || fixed.any(|digit| digit == b'z') {
+                return true;
+            }
             let column = |port: &&str| {
                 cell.port(port).iter().skip(offset as usize).step_by(cell.output().len())
             };
-            for &bit in passed.iter().flat_map(column) {
+            for &bit in cell.data_ports().iter().flat_map(column) {
                 if bit == Bit::Constant('z') {
                     return true;
                 }

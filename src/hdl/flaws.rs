@@ -1,5 +1,5 @@
 //! Names what a chip would not do as the source says: latches, loops, nets with two drivers or
-//! none, asynchronous loads and released outputs.
+//! none, and asynchronous loads.
 
 use std::collections::{HashMap, HashSet};
 
@@ -22,6 +22,7 @@ pub fn find(
     names: &Names,
 ) -> Result<Vec<Diagnostic>> {
     let owners: HashMap<Bit, usize> = (names.signals.iter().enumerate())
+        .filter(|it| !it.1.0.path.ends_with(super::pads::ENABLE))
         .flat_map(|(index, (_, net))| net.bits.iter().map(move |&bit| (bit, index)))
         .collect();
     let (mut warnings, mut told) = (Vec::new(), HashSet::new());
@@ -30,7 +31,8 @@ pub fn find(
             continue;
         };
         let (signal, net) = &names.signals[owner];
-        let (path, word) = (&signal.path, last_name(&signal.path));
+        let path = signal.path.trim_end_matches(super::pads::VALUE);
+        let word = last_name(path);
         let declared = net.source();
         let (message, help) = match drivers.of(bit).len() {
             0 if drivers.initial(bit).is_some() => continue,
@@ -116,31 +118,6 @@ pub fn of_resets(sources: &Sources, netlist: &Netlist, names: &Names) -> Result<
     Ok(warnings)
 }
 
-/// Each output that can be `z`, with the error for one who would put it on a pin. Adds a warning of each.
-pub fn floating(
-    sources: &Sources,
-    drivers: &Drivers,
-    names: &Names,
-    warnings: &mut Vec<Diagnostic>,
-) -> Vec<(String, Diagnostic)> {
-    let mut found = Vec::new();
-    for (signal, net) in names.signals.iter().filter(|it| it.0.role == Role::Output) {
-        let place = net
-            .bits
-            .iter()
-            .any(|&bit| drivers.can_float(bit))
-            .then(|| sources.place_of(&signal.path, net.source()));
-        if let Some((source, at)) = place.flatten() {
-            let message = format!("the output `{}` can be `z`", signal.path);
-            let help =
-                "that reads as 0 here, and a board's pin would be driven; write 0 in its place";
-            warnings.push(source.warning(at.clone(), &message, help));
-            found.push((signal.path.clone(), source.error(at, &message, help)));
-        }
-    }
-    found
-}
-
 /// Where the signal at `path` is declared.
 fn declared<'a>(names: &'a Names, path: &str) -> &'a str {
     names.signals.iter().find(|it| it.0.path == path).map_or("", |it| it.1.source())
@@ -152,7 +129,7 @@ fn last_name(path: &str) -> &str {
 
 /// Every bit that an output depends on. A `for` loop's counter is a latch too, but harms nobody.
 fn live_bits(module: &Module, drivers: &Drivers) -> Vec<Bit> {
-    let outputs = module.ports.values().filter(|port| port.direction == "output");
+    let outputs = module.ports.values().filter(|it| matches!(&*it.direction, "output" | "inout"));
     let mut waiting: Vec<Bit> = outputs.flat_map(|port| port.bits.clone()).collect();
     let (mut live, mut seen, mut cells) = (Vec::new(), HashSet::new(), HashSet::new());
     while let Some(bit) = waiting.pop() {

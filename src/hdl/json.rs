@@ -1,9 +1,10 @@
 //! yosys's netlist, as its `write_json` gives it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use num_bigint::BigUint;
-use serde::Deserialize;
+use serde::de::{MapAccess, Visitor};
+use serde::{Deserialize, Deserializer};
 
 use super::places::error_at;
 use super::sources::Sources;
@@ -14,18 +15,27 @@ const MOST_CELLS: usize = 50_000;
 
 #[derive(Deserialize)]
 pub struct Module {
+    #[serde(deserialize_with = "numbered")]
     pub ports: BTreeMap<String, Port>,
     pub cells: BTreeMap<String, Cell>,
     pub netnames: BTreeMap<String, NetName>,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Default, Deserialize)]
+#[serde(default)]
 pub struct Port {
+    /// `input`, `output` or `inout`; or `pull` for the input that an `inout` port has beside it.
     pub direction: String,
     pub bits: Vec<Bit>,
+    /// Its lowest index.
+    pub offset: i64,
+    /// Not zero if that is the index of its highest bit, as in `[0:7]`.
+    pub upto: u8,
+    /// Its place in the module's list of ports.
+    pub position: usize,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 pub struct Cell {
     #[serde(rename = "type")]
     pub kind: String,
@@ -34,7 +44,7 @@ pub struct Cell {
     pub connections: BTreeMap<String, Vec<Bit>>,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 pub struct NetName {
     pub hide_name: u8,
     pub bits: Vec<Bit>,
@@ -49,6 +59,27 @@ pub enum Bit {
     Net(u32),
     /// `0`, `1`, `x` or `z`.
     Constant(char),
+}
+
+/// Reads the ports, and notes the order in which they come.
+fn numbered<'de, D: Deserializer<'de>>(from: D) -> Result<BTreeMap<String, Port>, D::Error> {
+    struct Ports;
+    impl<'de> Visitor<'de> for Ports {
+        type Value = BTreeMap<String, Port>;
+
+        fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+            formatter.write_str("ports")
+        }
+
+        fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+            let mut ports = BTreeMap::new();
+            while let Some((name, port)) = map.next_entry::<String, Port>()? {
+                ports.insert(name, Port { position: ports.len(), ..port });
+            }
+            Ok(ports)
+        }
+    }
+    from.deserialize_map(Ports)
 }
 
 pub fn parse(text: &str, sources: &Sources) -> Result<Module> {
@@ -79,7 +110,49 @@ pub fn binary(digits: &str) -> BigUint {
     BigUint::from_radix_be(&digits, 2).unwrap_or_default()
 }
 
+impl Module {
+    /// The names of the ports that have this `direction`.
+    pub fn ports_called(&self, direction: &str) -> Vec<String> {
+        self.ports.iter().filter(|it| it.1.direction == direction).map(|it| it.0.clone()).collect()
+    }
+
+    /// The number after those of all its nets.
+    pub fn next_bit(&self) -> u32 {
+        let cells = self.cells.values().flat_map(|cell| cell.connections.values());
+        let bits = self.netnames.values().map(|net| &net.bits).chain(cells).flatten();
+        bits.map(|bit| if let Bit::Net(number) = bit { number + 1 } else { 0 }).max().unwrap_or(0)
+    }
+
+    /// Bits that nothing uses. They must be put to use before any more are asked for.
+    pub fn fresh_bits(&self, count: usize) -> Vec<Bit> {
+        (self.next_bit()..).take(count).map(Bit::Net).collect()
+    }
+
+    /// Has each cell that drives a key of `moves` drive its value instead.
+    pub fn move_drivers(&mut self, moves: &HashMap<Bit, Bit>) {
+        for bit in self.cells.values_mut().flat_map(Cell::output_mut) {
+            *bit = moves.get(bit).copied().unwrap_or(*bit);
+        }
+    }
+}
+
 impl Cell {
+    /// A cell without parameters.
+    pub fn new<'a>(kind: &str, ports: impl IntoIterator<Item = (&'a str, Vec<Bit>)>) -> Self {
+        let connections = ports.into_iter().map(|(name, bits)| (name.to_owned(), bits)).collect();
+        Self { kind: kind.to_owned(), connections, ..Self::default() }
+    }
+
+    /// The inputs whose values it passes on as they are, `z` included.
+    pub fn data_ports(&self) -> &'static [&'static str] {
+        match &*self.kind {
+            "$_BUF_" | "$buf" | "$mux" | "$pmux" | "$tribuf" => &["A", "B"],
+            kind if kind.contains("dff") || kind.contains("latch") => &["D", "AD"],
+            "$mem_v2" => &["WR_DATA"],
+            _ => &[],
+        }
+    }
+
     pub fn is_buffer(&self) -> bool {
         matches!(&*self.kind, "$_BUF_" | "$buf")
     }
@@ -102,6 +175,10 @@ impl Cell {
         self.connections.iter().find(|(name, _)| is_output(name)).map_or(&[], |it| it.1)
     }
 
+    pub fn output_mut(&mut self) -> &mut [Bit] {
+        self.connections.iter_mut().find(|(name, _)| is_output(name)).map_or(&mut [], |it| it.1)
+    }
+
     pub fn inputs(&self) -> impl Iterator<Item = Bit> {
         self.connections.iter().filter(|(name, _)| !is_output(name)).flat_map(|it| it.1).copied()
     }
@@ -116,6 +193,11 @@ impl Cell {
 }
 
 impl NetName {
+    /// A net that no user sees, with at most one attribute.
+    pub fn hidden(bits: Vec<Bit>, attribute: Option<(String, String)>) -> Self {
+        Self { hide_name: 1, bits, signed: 0, attributes: attribute.into_iter().collect() }
+    }
+
     /// Where it is declared, as the tools write that.
     pub fn source(&self) -> &str {
         self.attributes.get("src").map_or("", String::as_str)

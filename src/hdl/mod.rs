@@ -7,11 +7,12 @@ mod cells;
 mod drivers;
 mod flaws;
 mod forcing;
-mod inouts;
 mod json;
 mod lower;
 mod names;
+mod pads;
 mod places;
+mod ports;
 mod sources;
 
 mod top;
@@ -24,6 +25,7 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::time::Duration;
 
+pub use ports::Port;
 pub use sources::{is_hdl, refuse_misnamed};
 
 use self::drivers::Drivers;
@@ -41,21 +43,23 @@ const MEMORY_MIB: u64 = 2048;
 const OUTPUT_MIB: u64 = 128;
 
 /// A top module or entity, with all that it contains.
+#[allow(dead_code)]
 pub struct Module {
     /// As its author named it.
     pub top: String,
-    /// Its ports have the roles of input and output.
+    /// In the order of their declaration.
+    pub ports: Vec<Port>,
+    /// Its ports have the roles of input and output. One that goes both ways is an output.
     pub netlist: Netlist,
     /// The paths of its flip-flops, the outermost first.
     pub registers: Vec<String>,
     /// Latches, loops, nets that nothing drives, and what yosys says that it has left unknown.
     pub warnings: Vec<Diagnostic>,
-    /// For each output that can be `z`: its path, and the error for one who would put it on a pin.
-    pub floating: Vec<(String, Diagnostic)>,
     /// The words of each memory, by its path.
     depths: HashMap<String, usize>,
 }
 
+#[allow(dead_code)]
 impl Module {
     /// Reads a file or a folder. Without `top`, it looks for a game, a controller or the only root.
     pub fn read(path: &Path, top: Option<&str>) -> Result<Self> {
@@ -92,7 +96,15 @@ impl Module {
         } else {
             verilog::read(&outline, &top.name, sources, &scratch, &mut warnings)?
         };
-        inouts::resolve(&mut module, sources)?;
+        pads::join_inner_ports(&mut module);
+        pads::remove_idle_drivers(&mut module);
+        pads::resolve_inouts(&mut module);
+        let floating = pads::floating_outputs(&mut module);
+        if !floating.is_empty() {
+            let (drivers, names) = (Drivers::new(&module), names::Names::new(&module));
+            let trial = lower::netlist(sources, &module, &drivers, &names)?.netlist;
+            pads::resolve_outputs(&mut module, &floating, &trial);
+        }
         let names = names::Names::new(&module);
         let drivers = Drivers::new(&module);
         warnings.extend(flaws::find(sources, &module, &drivers, &names)?);
@@ -100,13 +112,23 @@ impl Module {
             lower::netlist(sources, &module, &drivers, &names)?;
         warnings.extend(flaws::of_loops(sources, &netlist, &names));
         warnings.extend(flaws::of_resets(sources, &netlist, &names)?);
-        let floating = flaws::floating(sources, &drivers, &names, &mut warnings);
-        Ok(Self { top: top.name.clone(), netlist, registers, warnings, floating, depths })
+        let ports = ports::list(&module, &netlist, sources);
+        Ok(Self { top: top.name.clone(), ports, netlist, registers, warnings, depths })
+    }
+
+    /// An error at the declaration of `port`.
+    pub fn error_at_port(&self, port: &Port, message: &str, help: &str) -> Diagnostic {
+        port.place.0.error(port.place.1.clone(), message, help)
+    }
+
+    /// A warning at the declaration of `port`.
+    pub fn warning_at_port(&self, port: &Port, message: &str, help: &str) -> Diagnostic {
+        port.place.0.warning(port.place.1.clone(), message, help)
     }
 
     /// Plain Verilog-2001 that does what the netlist does, as one module called `name`.
     pub fn verilog(&self, name: &str) -> String {
-        writer::module(name, &self.netlist, &self.depths)
+        writer::module(name, self)
     }
 }
 
@@ -114,3 +136,6 @@ impl Module {
 fn bounded(tool: Tool, scratch: &Scratch) -> Result<Call> {
     Ok(tool.call()?.within(PROCESSOR_TIME, MEMORY_MIB, OUTPUT_MIB).in_scratch(scratch))
 }
+
+#[cfg(test)]
+mod tests;

@@ -19,8 +19,8 @@ impl<'a> Names<'a> {
         {
             let role = match module.ports.get(name).map(|port| port.direction.as_str()) {
                 Some("input") => Role::Input,
-                Some(_) => Role::Output,
-                None => Role::Inner,
+                Some("output" | "inout") => Role::Output,
+                _ => Role::Inner,
             };
             let variants = if net.bits.len() > 64 { Vec::new() } else { of_enum(net) };
             let width = net.bits.len() as u32;

@@ -28,6 +28,8 @@ impl Builder {
 
         let under = |path: &String| format!("{prefix}{path}");
         copy.memories.iter_mut().for_each(|memory| memory.path = under(&memory.path));
+        copy.plls.iter_mut().for_each(|pll| pll.path = under(&pll.path));
+        self.netlist.plls.extend(copy.plls);
         self.netlist.states.extend(copy.states);
         self.netlist.memories.extend(copy.memories);
         let moved = |it: &Loop| Loop {

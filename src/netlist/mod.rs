@@ -6,6 +6,9 @@
 mod arithmetic;
 mod builder;
 mod bus;
+#[allow(dead_code)]
+pub mod clocks;
+mod exhaustive;
 mod graph;
 mod import;
 mod loops;
@@ -19,7 +22,7 @@ mod wiring;
 pub use builder::{Builder, Register};
 pub use bus::Bus;
 pub use graph::{Graph, Net, Node, Op, mask, smear};
-pub use signal::{Field, Role, Shape, Signal, Type};
+pub use signal::{Direction, Field, Role, Shape, Signal, Type};
 pub use wiring::{Source, source};
 
 /// A design as one graph.
@@ -36,6 +39,8 @@ pub struct Netlist {
     pub loops: Vec<Loop>,
     /// The paths of the signals that are outputs of their own blocks, if the reader knows those.
     pub block_outputs: Vec<String>,
+    /// The clocks that it makes itself, which run once [`clocks::retime`] has given them rates.
+    pub plls: Vec<clocks::Pll>,
 }
 
 /// Up to 64 bits that logic cannot work out: an input, a flip-flop or a latch.
@@ -108,6 +113,7 @@ impl Netlist {
                     .flat_map(|it| [&mut it.clock, &mut it.enable, &mut it.address, &mut it.data]),
             )
             .chain(self.values.iter_mut().flatten())
+            .chain(self.plls.iter_mut().flat_map(clocks::Pll::nets))
     }
 
     /// Makes the graph anew from the nets in `order`, simplifying as it goes.

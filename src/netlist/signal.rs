@@ -23,6 +23,16 @@ pub enum Role {
     Constant,
 }
 
+/// The way in which a port of the whole design carries values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    Input,
+    Output,
+    /// The design can let go of it. Its signal is the resolved level, and the input `NAME.pull` is
+    /// what the outside gives each bit that the design does not drive.
+    InOut,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Type {
     pub width: u32,

@@ -66,6 +66,13 @@ impl<'a> Machine<'a> {
             let is_named = matches!(kind.shape, Shape::Enum(_)) || sounds_like_a_state(path);
             let name = match self.own_name(path) {
                 _ if is_state && is_named => continue,
+                // It is an `inout` that the design never drives.
+                _ if self
+                    .signals()
+                    .any(|it| it.2 == net && it.1.path == format!("{path}.pull")) =>
+                {
+                    continue;
+                }
                 _ if self.scope.is_empty() && *role == Role::Output => path,
                 Some(name)
                     if !self.scope.is_empty()

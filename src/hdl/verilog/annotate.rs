@@ -7,6 +7,7 @@ use super::declarations::Declarations;
 use super::states::{Uses, of_probe};
 use crate::hdl::drivers::Drivers;
 use crate::hdl::json::{Bit, Module, NetName};
+use crate::hdl::ports::IS_VECTOR;
 use crate::hdl::sources::Sources;
 
 /// What is known of one module of the source.
@@ -56,6 +57,9 @@ pub fn annotate(module: &mut Module, facts: &[Facts], sources: &Sources) {
             BTreeMap::from([("src".to_owned(), sources.spell(declaration.name.place))]);
         if declaration.is_output && declaration.is_outermost {
             attributes.insert("is_output".to_owned(), "1".to_owned());
+        }
+        if !declaration.kind.packed.is_empty() {
+            attributes.insert(IS_VECTOR.to_owned(), "1".to_owned());
         }
         let width = |name: &str| Some(module.netnames.get(&format!("{scope}{name}"))?.bits.len());
         let is_scalar = declaration.kind.unpacked.is_empty() || own.ends_with(']');

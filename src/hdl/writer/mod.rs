@@ -5,13 +5,15 @@
 
 mod expressions;
 mod memories;
+mod ports;
 mod registers;
 
 use std::collections::{HashMap, HashSet};
 
 use self::expressions::width;
 use self::registers::Group;
-use crate::netlist::{Net, Netlist, Node, Role};
+use super::Module;
+use crate::netlist::{Net, Netlist, Node};
 use crate::verilog::{identifier, range};
 
 struct Writer<'a> {
@@ -38,22 +40,18 @@ struct Variable {
     declared: u32,
 }
 
-/// The module `name`. `depths` has the words of each memory, by its path.
-pub fn module(name: &str, netlist: &Netlist, depths: &HashMap<String, usize>) -> String {
-    let mut netlist = netlist.clone();
-    let outputs = Vec::from_iter(ports(&netlist, Role::Output).flat_map(|it| it.2.iter().copied()));
+/// `source` as the module `name`.
+pub fn module(name: &str, source: &Module) -> String {
+    let mut netlist = source.netlist.clone();
+    let outputs = source.ports.iter().flat_map(|port| ports::driving(&source.netlist, port));
+    let outputs = Vec::from_iter(outputs.flat_map(|it| source.netlist.values[it].iter().copied()));
     let groups = registers::groups(&mut netlist, &outputs);
     let controls = groups.iter().flat_map(Group::controls);
     let mut writer = Writer::new(&netlist, outputs.iter().copied().chain(controls));
 
-    let mut header = Vec::new();
-    for (role, direction) in [(Role::Input, "input"), (Role::Output, "output")] {
-        for (port, bits, _) in ports(&netlist, role) {
-            header.push(format!("    {direction} wire {}{port}", range(bits as usize)));
-        }
-    }
+    let header = Vec::from_iter(source.ports.iter().map(|port| writer.declare_port(port)));
     writer.declare_registers();
-    let arrays = writer.declare_memories(depths);
+    let arrays = writer.declare_memories(&source.depths);
     writer.lines.push(String::new());
     let mut reads = memories::Reads::default();
     for net in netlist.graph.nets() {
@@ -66,12 +64,7 @@ pub fn module(name: &str, netlist: &Netlist, depths: &HashMap<String, usize>) ->
     writer.update_registers(&groups);
     writer.update_memories(&arrays, reads);
     writer.lines.push(String::new());
-    for (port, bits, nets) in ports(&netlist, Role::Output) {
-        let words = nets.iter().zip((0..bits).step_by(64)).rev();
-        let words = words.map(|(&net, first)| writer.bits(net, 0..(bits - first).min(64)));
-        let line = format!("assign {port} = {};", expressions::join(words.collect()));
-        writer.lines.push(line);
-    }
+    source.ports.iter().for_each(|port| writer.drive_port(port));
     let indent =
         |line: &String| if line.is_empty() { "\n".into() } else { format!("    {line}\n") };
     writer.lines.dedup_by(|a, b| a.is_empty() && b.is_empty());
@@ -79,27 +72,12 @@ pub fn module(name: &str, netlist: &Netlist, depths: &HashMap<String, usize>) ->
     format!("module {name}(\n{}\n);\n{body}endmodule\n", header.join(",\n"))
 }
 
-/// Each port's name in Verilog, its width and its words.
-fn ports(netlist: &Netlist, role: Role) -> impl Iterator<Item = (&str, u32, &[Net])> {
-    let all = netlist.signals.iter().zip(&netlist.values).filter(move |it| it.0.role == role);
-    all.map(|(signal, nets)| (&*signal.verilog_path, signal.kind.width, &nets[..]))
-}
-
 impl<'a> Writer<'a> {
     fn new(netlist: &'a Netlist, roots: impl Iterator<Item = Net>) -> Self {
         let named = netlist.signals.iter().zip(&netlist.values).rev();
         let named =
             named.filter(|it| it.1.len() == 1).map(|(signal, nets)| (nets[0], &*signal.path));
-        let all_ports = ports(netlist, Role::Input).chain(ports(netlist, Role::Output));
-        let taken =
-            all_ports.map(|it| it.0.trim_start_matches('\\').trim_end().to_owned()).collect();
-        let mut variables = HashMap::new();
-        for (port, declared, nets) in ports(netlist, Role::Input) {
-            for (&net, offset) in nets.iter().zip((0..declared).step_by(64)) {
-                let width = (declared - offset).min(64);
-                variables.insert(net, Variable { name: port.to_owned(), offset, width, declared });
-            }
-        }
+        let (taken, variables) = Default::default();
         let (heeded, hints) = (netlist.heeded(roots), named.collect());
         Self { netlist, heeded, variables, taken, hints, steady: HashMap::new(), lines: Vec::new() }
     }

@@ -316,11 +316,7 @@ fn an_inout_port_is_what_the_design_uses_it_for() {
         draw("inout key, inout lamp, inout [35:0] gpio", &body, &["--no-reset"])
     };
     assert_has(with("assign lamp = state; assign gpio = 36'bz;"), &["| S1 | key | S0 | lamp |"]);
-    let refusal = with("assign key = state ? 1'b0 : 1'bz;").unwrap_err();
-    assert!(
-        refusal.contains("`key` is both driven and read") && refusal.contains("m.v:1"),
-        "{refusal}"
-    );
+    assert_has(with("assign key = state ? 1'b0 : 1'bz;"), &["key.pull"]);
 }
 
 #[test]

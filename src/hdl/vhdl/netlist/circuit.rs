@@ -13,6 +13,8 @@ pub enum Role {
     Inout,
     /// A port of an instance.
     InnerPort,
+    /// An `inout` port of an instance that is the only driver of what it is connected to.
+    InnerInout,
     Inner,
 }
 

@@ -71,6 +71,8 @@ impl<'a> Instance<'a, '_> {
                 driven = self.design.circuit.signal(None, place, Role::Inner, net.width);
                 ports.shared.insert(index, signal);
                 self.shared.insert(cell.outputs[0]);
+            } else if is_inout && !is_top {
+                self.design.circuit.signals[signal].role = Role::InnerInout;
             }
             if is_inout || matches!(cell.kind, "$output" | "$ioutput") {
                 self.values.insert(cell.outputs[0], bits);
@@ -89,7 +91,8 @@ impl<'a> Instance<'a, '_> {
 
     fn port(&mut self, name: &str, role: Role, width: usize) -> Result<usize> {
         let (source, parts) = (self.design.source, identifiers(name));
-        let entity = self.place_of(&self.module.cells[0]);
+        let entity =
+            if self.path.is_empty() { source.top } else { self.place_of(&self.module.cells[0]) };
         let declared = parts.first().and_then(|name| source.port(entity, name));
         let name = format!("{}{}", self.path, parts.join("_"));
         let signal = self.signal(Some(name), declared.unwrap_or(entity), role, width)?;

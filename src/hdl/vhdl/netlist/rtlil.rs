@@ -4,9 +4,10 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use super::circuit::{Circuit, Memory, Role, Signal, Write};
-use super::logic::{Bit, FLOATING, ONE, Op, Operation, ZERO};
+use super::logic::{Bit, FLOATING, ONE, Op, Operation, UNKNOWN, ZERO};
 use super::storage::{Drive, Load, Storage};
 use crate::Result;
+use crate::hdl::ports::INDICES;
 use crate::hdl::vhdl::source::Design;
 
 /// The module `name`, with all that the ports of the top and of its instances depend on.
@@ -34,7 +35,7 @@ struct Writer<'a> {
     nodes: HashSet<usize>,
     waiting: std::collections::VecDeque<usize>,
     memories: HashSet<usize>,
-    /// Numbers the cells and the ports.
+    /// Numbers the cells.
     count: usize,
 }
 
@@ -60,9 +61,7 @@ impl Writer<'_> {
                     }
                     format!("{} [{}:{offset}]", self.wire_name(node), offset + run.len() - 1)
                 }
-                None => {
-                    constant(run.iter().map(|&bit| if bit == FLOATING { 'z' } else { digit(bit) }))
-                }
+                None => constant(run.iter().map(|&bit| digit(bit))),
             });
         }
         parts.reverse();
@@ -158,7 +157,7 @@ impl Writer<'_> {
             let digits = parts.iter().flat_map(|(range, drive)| {
                 initial[range.clone()]
                     .iter()
-                    .map(|&bit| if is_stored(drive) { digit(bit) } else { 'x' })
+                    .map(|&bit| if is_stored(drive) && bit != UNKNOWN { digit(bit) } else { 'x' })
             });
             attributes.push(("init".to_owned(), constant(digits)));
         }
@@ -171,15 +170,25 @@ impl Writer<'_> {
                 format!("\"\\\\{name}\""),
             ));
         }
+        let direction = match role {
+            Role::Input => Some("input"),
+            Role::Output => Some("output"),
+            Role::Inout => Some("inout"),
+            Role::InnerPort | Role::InnerInout | Role::Inner => None,
+        };
+        if *role == Role::InnerInout {
+            attributes.push(("is_inout".to_owned(), "\"1\"".to_owned()));
+        }
+        if let Some((first, goes_up)) =
+            direction.and_then(|_| self.design.indices(*place, bits.len()))
+        {
+            let way = if goes_up { "up" } else { "down" };
+            attributes.push((INDICES.to_owned(), format!("\"{first} {way}\"")));
+        }
         self.wires
             .extend(attributes.iter().map(|(key, value)| format!("  attribute \\{key} {value}\n")));
-        self.count += 1;
-        let port = match role {
-            Role::Input => format!(" input {}", self.count),
-            Role::Output => format!(" output {}", self.count),
-            Role::Inout => format!(" inout {}", self.count),
-            Role::InnerPort | Role::Inner => String::new(),
-        };
+        // yosys lists the ports in the order of their numbers.
+        let port = direction.map_or(String::new(), |it| format!(" {it} {}", place.token + 1));
         self.wires += &format!("  wire width {}{port} {}\n", bits.len(), self.wire_name(node));
         let mut parts = parts.iter().filter(|_| *role != Role::Input);
         parts.try_for_each(|(range, drive)| self.drive(signal, range.clone(), drive))
@@ -195,7 +204,8 @@ impl Writer<'_> {
         match drive {
             // Nothing drives an `inout` that is only read.
             Drive::Wire(value)
-                if signal.role == Role::Inout && value.iter().all(|&it| it == FLOATING) => {}
+                if matches!(signal.role, Role::Inout | Role::InnerInout)
+                    && value.iter().all(|&it| it == FLOATING) => {}
             Drive::Wire(value) => {
                 let line = format!("  connect {} {}\n", self.bits(own), self.bits(value));
                 self.cells += &line;
@@ -291,7 +301,11 @@ impl Writer<'_> {
 }
 
 fn digit(bit: Bit) -> char {
-    if bit == ONE { '1' } else { '0' }
+    match bit {
+        ONE => '1',
+        FLOATING => 'z',
+        _ => '0',
+    }
 }
 
 /// A constant from its digits, the lowest first.

@@ -1,5 +1,6 @@
 //! What the text of a design tells, and GHDL's netlist does not: places, types and packages.
 
+mod bounds;
 mod choices;
 mod constants;
 mod copy;
@@ -122,8 +123,10 @@ impl<'a> Design<'a> {
         format!("{}:{}.{column}", file.alias, file.source.line_of(start))
     }
 
-    /// The declaration of the port `name` of the entity whose name is at `entity`.
-    pub fn port(&self, entity: Place, name: &str) -> Option<Place> {
+    /// The declaration of the port `name` of the entity that is at `inside`, or whose architecture is.
+    pub fn port(&self, inside: Place, name: &str) -> Option<Place> {
+        let file = self.files[inside.file];
+        let entity = self.primary_unit(file.text(file.unit_of(inside.token)?.name))?;
         let file = self.files[entity.file];
         let ports = file.ports(file.unit_of(entity.token)?);
         let mut names = ports.into_iter().flat_map(|port| file.declared(port.start));

@@ -71,7 +71,7 @@ impl Design<'_> {
     }
 
     /// The start of the subtype in the declaration of `name`.
-    fn subtype_of(&self, name: Place) -> Place {
+    pub(super) fn subtype_of(&self, name: Place) -> Place {
         let file = self.files[name.file];
         let after = file.find(name.token, &[":", ";"]) + 1;
         let has_mode = matches!(file.text(after), "in" | "out" | "inout" | "buffer");
@@ -79,7 +79,7 @@ impl Design<'_> {
     }
 
     /// The mark at the start of `subtype`, and the `type` or `subtype` that declares it.
-    fn declaration(&self, subtype: Place) -> (Place, Option<Place>) {
+    pub(super) fn declaration(&self, subtype: Place) -> (Place, Option<Place>) {
         let file = self.files[subtype.file];
         let mark = Place { token: file.last_of_name(subtype.token), ..subtype };
         let candidates = self.types.0.get(self.text(mark)).map_or(&[][..], Vec::as_slice);

@@ -59,15 +59,11 @@ fn the_first_of_two_asynchronous_inputs_wins() {
 
 #[test]
 fn an_output_that_can_be_z_is_dark_and_never_goes_to_a_pin() {
-    for value in ["8'bz", "'hZZ", "8'b0000_z000"] {
-        says(&design(&format!("assign leds = {value};")).warnings()[0], &["`leds` can be `z`"]);
-    }
     let text = game("assign leds = buttons[0] ? switches : 8'bz;");
     let desk = folder(&[("a.v", &text)]);
     let path = desk.path().join("a.v");
     let design = Design::load(path.to_str().unwrap(), Frequency::MIN).unwrap();
     assert_eq!(leds(&design, &[(false, 1, 5), (false, 0, 5)]), [5, 0]);
-    says(&design.warnings()[0], &["`leds` can be `z`", "a.v:1"]);
     for flags in [["--board", "basys3"], ["--clock", "25kHz"]] {
         let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_gatecade"));
         let refused =
