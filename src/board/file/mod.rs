@@ -2,6 +2,8 @@
 
 pub(super) mod format;
 mod layout;
+#[cfg(test)]
+mod tests;
 mod version1;
 mod version2;
 

@@ -66,8 +66,8 @@ fn long_every_design_builds_for_the_tang_nano() {
 /// top module is the Basys 3's, on the FPGA that `fpga` names.
 fn every_game_is_won_and_lost(fpga: &str, yosys: &str, cells: &str, block_ram: &str) {
     let basys3 = include_str!("../../../constraints/basys3.toml");
-    let panel = &basys3[basys3.find("[clock]").unwrap()..basys3.find("[settings]").unwrap()];
-    let board = Board::parse("mine", format!("version = 1\n[fpga]\n{fpga}\n{panel}")).unwrap();
+    let panel = &basys3[basys3.find("[clocks.").unwrap()..basys3.find("[settings]").unwrap()];
+    let board = Board::parse("mine", format!("version = 2\n[fpga]\n{fpga}\n{panel}")).unwrap();
     let board = board.with_clock(Frequency::MIN);
     for game in GAMES {
         let (mut bench, folder) = (Bench::new("basys3", game, Frequency::MIN), Folder::new());

@@ -4,7 +4,7 @@ use gatecade::{Board, Design, Error, hardware::Frequency};
 use proptest::prelude::*;
 use proptest::test_runner::TestRunner;
 
-use super::{BOARDS, assert_contains, board_file, edited};
+use super::{BOARDS, assert_contains, board_file, edited, version_1};
 use crate::caps::{capped, seeded};
 
 #[test]
@@ -59,7 +59,7 @@ fn each_mistake_is_named_at_its_line() {
         };
         assert_contains(error.message(), &[message]);
         assert_contains(&error.to_string(), &["mine.toml:", "help:"]);
-        let original = board_file(board);
+        let original = version_1(board);
         let first = original[..original.find(old).unwrap()].matches('\n').count() + 1;
         let lines = first..=first + new.matches('\n').count();
         assert!(lines.contains(&error.line()), "{new:?} is on lines {lines:?}: {error}");
@@ -74,7 +74,7 @@ fn what_is_missing_is_named() {
         (edited("alchitry-cu", "support_crate", "#"), "no clock"),
         (edited("alchitry-cu", "package", "#"), "icestorm needs `package`"),
         (edited("basys3", "io_standard", "#"), "vivado needs `io_standard`"),
-        (board_file("basys3").split("[digits]").next().unwrap().to_owned(), "needs both"),
+        (version_1("basys3").split("[digits]").next().unwrap().to_owned(), "needs both"),
         (edited("de2", "family", "#"), "quartus needs `family`"),
         (edited("basys3", "openfpgaloader_board", "#"), "needs `openfpgaloader_board`"),
     ] {
@@ -140,8 +140,9 @@ fn damaged_file() -> impl Strategy<Value = Vec<u8>> {
         "[-\\[\\]\"=,.#{}\n A-Z0-9é]{0,4}".prop_map(String::into_bytes),
     ];
     let edits = prop::collection::vec((any::<prop::sample::Index>(), 0..12usize, patch), 1..4);
-    (prop::sample::select(&BOARDS[..]), edits).prop_map(|(board, edits)| {
-        let mut bytes = board_file(board).into_bytes();
+    let files = Vec::from_iter(BOARDS.iter().flat_map(|it| [board_file(it), version_1(it)]));
+    (prop::sample::select(files), edits).prop_map(|(file, edits)| {
+        let mut bytes = file.into_bytes();
         for (at, length, patch) in edits {
             let start = at.index(bytes.len());
             bytes.splice(start..bytes.len().min(start + length), patch);

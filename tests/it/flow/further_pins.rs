@@ -14,7 +14,7 @@ fn verilog(board: &Board, source: &str) -> Result<String> {
 }
 
 fn cu(edit: impl Fn(&str) -> String) -> Result<Board> {
-    Board::parse("cu", edit(include_str!("../../../constraints/alchitry-cu.toml")))
+    Board::parse("cu", edit(include_str!("version_1/alchitry-cu.toml")))
 }
 
 /// At 1 MHz and 10,000 baud, a bit is 100 cycles of two time units.

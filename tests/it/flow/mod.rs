@@ -3,6 +3,7 @@
 #![cfg(unix)]
 
 mod board_files;
+mod board_parts;
 mod build;
 mod flash;
 mod further_pins;
@@ -181,10 +182,16 @@ fn board_file(name: &str) -> String {
     fs::read_to_string(format!("{}/constraints/{name}.toml", env!("CARGO_MANIFEST_DIR"))).unwrap()
 }
 
-/// A built-in board's file with one piece of text replaced.
+/// A built-in board in version 1 of the format.
+fn version_1(name: &str) -> String {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/it/flow/version_1");
+    fs::read_to_string(format!("{folder}/{name}.toml")).unwrap()
+}
+
+/// Such a file with one piece of text replaced.
 #[track_caller]
 fn edited(board: &str, old: &str, new: &str) -> String {
-    let file = board_file(board);
+    let file = version_1(board);
     assert_contains(&file, &[old]);
     file.replacen(old, new, 1)
 }

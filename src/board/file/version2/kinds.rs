@@ -19,9 +19,9 @@ pub(super) struct Kind {
     read: fn(&mut Reader<'_>, Group<'_>) -> Checked<Vec<PartKind>>,
 }
 
-/// Clocks are first, as a serial port's rate depends on them. Headers are last, as they may share
-/// the pins of any other part.
-pub(super) const KINDS: [Kind; 12] = [
+/// Clocks are first, as a serial port's rate depends on them. Headers and chips are last, as they
+/// may share the pins of any other part.
+pub(super) const KINDS: [Kind; 13] = [
     Kind { key: "clocks", keys: &["pins", "names", "rate"], read: clocks },
     Kind { key: "buttons", keys: &["pins", "names", "places", "debounced"], read: buttons },
     Kind { key: "switches", keys: &["pins", "names"], read: switches },
@@ -38,6 +38,7 @@ pub(super) const KINDS: [Kind; 12] = [
     Kind { key: "ps2", keys: &["clock", "data"], read: ps2 },
     Kind { key: "speakers", keys: &["pins", "names"], read: speakers },
     Kind { key: "headers", keys: &["pins", "names"], read: header },
+    Kind { key: "chips", keys: &["pins", "names"], read: chip },
 ];
 
 const ONE: RangeInclusive<usize> = 1..=1;
@@ -205,4 +206,10 @@ fn speakers(reader: &mut Reader<'_>, group: Group<'_>) -> Checked<Vec<PartKind>>
 fn header(reader: &mut Reader<'_>, group: Group<'_>) -> Checked<Vec<PartKind>> {
     reader.layout.release((0..reader.layout.pins.len()).map(PinId));
     Ok(vec![PartKind::Header(reader.pins(group, Signal::input("pins", SEVERAL))?)])
+}
+
+/// A part that is not simulated. It is as a header, but none of Gatecade's port names leads to it.
+fn chip(reader: &mut Reader<'_>, group: Group<'_>) -> Checked<Vec<PartKind>> {
+    reader.chips += 1;
+    header(reader, group)
 }

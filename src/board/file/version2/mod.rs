@@ -43,7 +43,8 @@ pub fn read<'a>(source: &'a Source, fpga: &'a Fpga) -> Checked<(Frequency, Layou
     let file = Table::new(source, 0..0, file.get_ref())?;
     file.allow(&[&OTHER_KEYS[..], &kinds::KINDS.map(|kind| kind.key)].concat())?;
     let layout = Layout::new(source, fpga);
-    let mut reader = Reader { source, layout, labels: HashMap::new(), names: HashMap::new() };
+    let mut reader =
+        Reader { source, layout, labels: HashMap::new(), names: HashMap::new(), chips: 0 };
     for kind in &kinds::KINDS {
         for (group, entry) in file.entries_of(kind.key)? {
             if !entry.is_table() {
@@ -74,6 +75,8 @@ struct Reader<'a> {
     labels: HashMap<String, Vec<PinId>>,
     /// Each pin, by the maker's names for it in capitals.
     names: HashMap<String, PinId>,
+    /// How many of the parts, at their end, are from `[chips]`.
+    chips: usize,
 }
 
 impl Reader<'_> {

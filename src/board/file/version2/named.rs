@@ -16,7 +16,7 @@ const ROWS: [(&str, bool); 3] = [("buttons", true), ("switches", true), ("leds",
 
 impl Reader<'_> {
     pub fn name_ports(&mut self, file: &Table<'_>) -> Checked<()> {
-        let mut ports = ports_of(&self.layout.parts);
+        let mut ports = ports_of(&self.layout.parts[..self.layout.parts.len() - self.chips]);
         let mut chosen = HashSet::new();
         for (key, is_input) in [("inputs", true), ("outputs", false)] {
             for (written, entry) in file.entries_of(key)? {
