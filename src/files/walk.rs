@@ -52,3 +52,12 @@ pub fn users_files(folder: &Path) -> Result<Vec<PathBuf>> {
     files.sort();
     Ok(files)
 }
+
+/// The files in the folder of `file`, sorted. A folder that cannot be listed has none.
+pub fn files_beside(file: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(Path::new(".").join(file.with_file_name(""))).into_iter().flatten();
+    let paths = entries.flatten().take(MOST_ENTRIES).map(|it| file.with_file_name(it.file_name()));
+    let mut files = Vec::from_iter(paths.filter(|path| path.is_file()));
+    files.sort();
+    files
+}

@@ -7,13 +7,14 @@ use std::path::{Path, PathBuf};
 
 use super::{Format, parse, pin_list, tcl};
 use crate::Result;
-use crate::files::{Kind, may_read, users_files};
+use crate::files::{Kind, files_beside, may_read, users_files};
 use crate::source::{MAX_BYTES, Source};
 
 /// The files under `folder` that put a port on a pin, best first: by their format, then the
 /// nearest, then the fullest. One whose pins cannot be read is last, so that its error can be shown.
+/// For a design that is one file, they are those beside it.
 pub(crate) fn find(folder: &Path) -> Result<Vec<PathBuf>> {
-    let files = users_files(folder)?;
+    let files = if folder.is_dir() { users_files(folder)? } else { files_beside(folder) };
     // An IP core keeps its own constraints beside its `.xci`.
     let is_core = |path: &&PathBuf| path.extension().is_some_and(|it| it == "xci");
     let cores = Vec::from_iter(files.iter().filter(is_core).map(|it| it.with_extension("")));
