@@ -6,6 +6,7 @@ use super::output::{note, quoted, warn};
 use super::{ambiguity, own};
 use crate::files::Folder;
 use crate::hardware::{Frequency, Variant, VariantError};
+use crate::hdl::Parameter;
 use crate::source::stem;
 use crate::toolchain::{self, BITSTREAMS, Seeding};
 use crate::whyp::Program;
@@ -17,6 +18,9 @@ pub struct DesignFlags {
     /// The top module or entity of Verilog or VHDL, where that is not plain
     #[arg(long, value_name = "NAME")]
     pub top: Option<String>,
+    /// Set a parameter of the top module, or a generic of the top entity
+    #[arg(long = "param", value_name = "NAME=VALUE")]
+    parameters: Vec<Parameter>,
     /// The score that wins Fifteen, 7 to 26 [default: 15]
     #[arg(long, value_name = "N", value_parser = target, allow_negative_numbers = true)]
     target: Option<u8>,
@@ -25,12 +29,12 @@ pub struct DesignFlags {
     forced: Option<u8>,
 }
 
-fn target(text: &str) -> Result<u8, VariantError> {
+pub fn target(text: &str) -> Result<u8, VariantError> {
     let target = text.trim().parse().map_err(|_| VariantError::Target)?;
     Variant::new(target, Variant::default().forced()).map(Variant::target)
 }
 
-fn forced(text: &str) -> Result<u8, VariantError> {
+pub fn forced(text: &str) -> Result<u8, VariantError> {
     let forced = text.trim().parse().map_err(|_| VariantError::Forced)?;
     Variant::new(Variant::default().target(), forced).map(Variant::forced)
 }
@@ -51,7 +55,8 @@ impl DesignFlags {
 
     /// For [`design`]. A referee sets `lenient` in them, as the variant is its own too.
     pub fn options(&self) -> LoadOptions {
-        LoadOptions { top: self.top.clone(), variant: self.variant(), lenient: false }
+        let (top, parameters) = (self.top.clone(), self.parameters.clone());
+        LoadOptions { top, parameters, variant: self.variant(), ..LoadOptions::default() }
     }
 
     /// The flags as they were typed, for another command on the same design.
@@ -63,7 +68,8 @@ impl DesignFlags {
             ("--forced", number(self.forced)),
         ];
         let given = flags.into_iter().filter_map(|(flag, value)| Some([flag.to_owned(), value?]));
-        given.flatten().collect()
+        let parameters = self.parameters.iter().map(|it| ["--param".to_owned(), it.to_string()]);
+        given.chain(parameters).flatten().collect()
     }
 
     /// The start of the command that plays a script on the same design.

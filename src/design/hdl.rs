@@ -51,7 +51,7 @@ impl Design {
     }
 
     pub(super) fn from_hdl(path: &str, clock: Frequency, options: &LoadOptions) -> Result<Self> {
-        let module = Module::read(Path::new(path), options.top.as_deref())?;
+        let module = Module::read_with(Path::new(path), &options.for_reading())?;
         let name = Some(stem(path)).filter(|name| !name.is_empty()).unwrap_or(module.top.clone());
         let found =
             |wanted: &[Port]| wanted.iter().filter(|it| find(&module, it.1.name).is_some()).count();
@@ -89,7 +89,10 @@ impl Design {
                 game
             }),
         };
-        let design = recipe.design_with(clock, &LoadOptions { top: None, ..options.clone() })?;
+        let design = recipe.design_with(
+            clock,
+            &LoadOptions { top: None, parameters: Vec::new(), ..options.clone() },
+        )?;
         let (warnings, inside) = (guest.module.warnings.clone(), inside(&guest));
         Ok(Self { warnings, inside, guest: Some(guest), ..design })
     }

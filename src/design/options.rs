@@ -1,6 +1,7 @@
 //! What may be said of a design beyond its name and its clock.
 
 use crate::hardware::Variant;
+use crate::hdl::{Parameter, ReadOptions};
 use crate::{Error, Result};
 
 /// How to load a design. An option that the design has no use for is an error.
@@ -18,6 +19,7 @@ use crate::{Error, Result};
 pub struct LoadOptions {
     pub(crate) top: Option<String>,
     pub(crate) variant: Option<Variant>,
+    pub(crate) parameters: Vec<Parameter>,
     /// Passes over an option that is of no use, as one referee judges designs of every kind.
     pub(crate) lenient: bool,
 }
@@ -29,10 +31,21 @@ impl LoadOptions {
         Self { top: Some(top.to_owned()), ..self }
     }
 
+    /// Sets a parameter of the top module, or a generic of the top entity.
+    #[must_use]
+    pub fn with_parameter(mut self, name: &str, value: i64) -> Self {
+        self.parameters.push(Parameter::number(name, value));
+        self
+    }
+
     /// The variant of the datapath that a controller of Fifteen gets.
     #[must_use]
     pub fn with_variant(self, variant: Variant) -> Self {
         Self { variant: Some(variant), ..self }
+    }
+
+    pub(crate) fn for_reading(&self) -> ReadOptions<'_> {
+        ReadOptions { top: self.top.as_deref(), parameters: &self.parameters, keeps_unknown: false }
     }
 
     /// For the design `name`, which has no modules to choose from.
@@ -41,6 +54,10 @@ impl LoadOptions {
             Some(_) if !self.lenient => Err(Error::Request(format!(
                 "`{name}` is not Verilog or VHDL, so it has no top module to choose\n\
                  leave out `--top`"
+            ))),
+            _ if !self.parameters.is_empty() && !self.lenient => Err(Error::Request(format!(
+                "`{name}` is not Verilog or VHDL, so it has no parameters to set\n\
+                 leave out `--param`"
             ))),
             _ => Ok(()),
         }

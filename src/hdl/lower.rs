@@ -10,6 +10,7 @@ use super::json::{Bit, Module};
 use super::names::Names;
 use super::places::error_at;
 use super::sources::Sources;
+use super::unknown;
 use crate::Result;
 use crate::netlist::{Builder, Bus, Net, Netlist, Op};
 
@@ -28,11 +29,16 @@ struct Lowering<'a> {
     drivers: &'a Drivers<'a>,
     /// The output of each cell, and then each input port.
     outputs: Vec<Bus>,
+    /// What stands for `x`, unless that is zero.
+    unknown: Option<Bus>,
 }
 
 impl Lowering<'_> {
     fn bit(&self, builder: &mut Builder, bit: Bit) -> Bus {
         let bit = self.drivers.origin(bit);
+        if let (Bit::Constant('x'), Some(unknown)) = (bit, &self.unknown) {
+            return unknown.clone();
+        }
         let output = |&(cell, offset): &(usize, u32)| self.outputs[cell].slice(offset, 1);
         // Of a bus's drivers all but one give `z`, which is zero here.
         let driven = self.drivers.of(bit).iter().map(output);
@@ -98,6 +104,7 @@ pub fn netlist(
     module: &Module,
     drivers: &Drivers,
     names: &Names,
+    keeps_unknown: bool,
 ) -> Result<Lowered> {
     let mut builder = Builder::default();
     let first_bits = names
@@ -113,13 +120,18 @@ pub fn netlist(
     }
     outputs.extend(drivers.inputs.iter().map(|bits| builder.input(bits.len() as u32)));
 
-    let lowering = Lowering { drivers, outputs };
+    let lowering = Lowering { drivers, outputs, unknown: keeps_unknown.then(|| builder.input(1)) };
     for (cell, wire) in drivers.cells.iter().zip(&lowering.outputs) {
-        if !drivers.is_looked_through(cell) {
+        if let Some(answer) = unknown::test_for_unknown(cell, drivers) {
+            let answer = Bus::of(builder.graph.constant(answer.into()), 1);
+            builder.drive(wire, &answer);
+        } else if !drivers.is_looked_through(cell) {
             let value = cells::lower(&mut builder, cell, &lowering).map_err(|refusal| {
                 let name = cell.memory_name().rsplit('.').next().unwrap_or_default();
                 error_at(sources.place_of(name, cell.source()), &refusal.message, refusal.help)
             })?;
+            let value =
+                unknown::with_gaps(&mut builder, cell, &lowering, value, lowering.unknown.as_ref());
             builder.drive(wire, &value);
         }
     }
@@ -136,6 +148,7 @@ pub fn netlist(
             registers.push(signal.path.clone());
         }
     }
+    lowering.unknown.iter().for_each(|input| unknown::name(&mut builder, input));
     registers.sort_by_key(|path| path.matches('.').count());
     let memories = module.cells.values().filter(|cell| cell.kind == "$mem_v2");
     let depths =

@@ -11,11 +11,13 @@ mod json;
 mod lower;
 mod names;
 mod pads;
+mod parameters;
 mod places;
 mod ports;
 mod sources;
 
 mod top;
+mod unknown;
 mod verilog;
 mod vhdl;
 mod writer;
@@ -25,8 +27,10 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::time::Duration;
 
+pub use parameters::Parameter;
 pub use ports::Port;
 pub use sources::{is_hdl, refuse_misnamed};
+pub use unknown::unknown_signal;
 
 use self::drivers::Drivers;
 use self::lower::Lowered;
@@ -59,12 +63,26 @@ pub struct Module {
     depths: HashMap<String, usize>,
 }
 
+/// What may be said of a design beyond its path.
+#[derive(Default)]
+pub struct ReadOptions<'a> {
+    pub top: Option<&'a str>,
+    pub parameters: &'a [Parameter],
+    /// Gives the netlist an [`unknown_signal`] in place of each `x`.
+    pub keeps_unknown: bool,
+}
+
 #[allow(dead_code)]
 impl Module {
     /// Reads a file or a folder. Without `top`, it looks for a game, a controller or the only root.
     pub fn read(path: &Path, top: Option<&str>) -> Result<Self> {
+        Self::read_with(path, &ReadOptions { top, ..ReadOptions::default() })
+    }
+
+    /// The same with further options.
+    pub fn read_with(path: &Path, options: &ReadOptions) -> Result<Self> {
         let mut sources = Sources::find(path)?;
-        let read = Self::of_sources(&mut sources, path, top);
+        let read = Self::of_sources(&mut sources, path, options);
         // A file that could not be read may be the cause of what went wrong.
         let passed_over = sources.passed_over.into_iter();
         match read {
@@ -79,7 +97,7 @@ impl Module {
         }
     }
 
-    fn of_sources(sources: &mut Sources, path: &Path, top: Option<&str>) -> Result<Self> {
+    fn of_sources(sources: &mut Sources, path: &Path, options: &ReadOptions) -> Result<Self> {
         let scratch = Scratch::new()?;
         let outline = Outline::of(sources);
         let (in_verilog, in_vhdl) = (outline.units(), vhdl::units(sources));
@@ -87,14 +105,22 @@ impl Module {
         {
             return Err(fault.clone().into());
         }
-        let top = top::choose(path, in_verilog.iter().chain(&in_vhdl), top)?;
+        let top = top::choose(path, in_verilog.iter().chain(&in_vhdl), options.top)?;
         sources.top = top.name.clone();
         let mut warnings = Vec::new();
         let mut module = if top.is_vhdl {
-            let (files, module) = vhdl::translate(sources, &scratch, &top.name, &mut warnings)?;
+            let (files, module) =
+                vhdl::translate(sources, &scratch, &top.name, options, &mut warnings)?;
             Run::of(FrontEnd::Classic, sources, &scratch, &files, &module)?.into_result()?.0
         } else {
-            verilog::read(&outline, &top.name, sources, &scratch, &mut warnings)?
+            verilog::read(
+                &outline,
+                &top.name,
+                options.parameters,
+                sources,
+                &scratch,
+                &mut warnings,
+            )?
         };
         pads::join_inner_ports(&mut module);
         pads::remove_idle_drivers(&mut module);
@@ -102,16 +128,20 @@ impl Module {
         let floating = pads::floating_outputs(&mut module);
         if !floating.is_empty() {
             let (drivers, names) = (Drivers::new(&module), names::Names::new(&module));
-            let trial = lower::netlist(sources, &module, &drivers, &names)?.netlist;
+            let trial = lower::netlist(sources, &module, &drivers, &names, false)?.netlist;
             pads::resolve_outputs(&mut module, &floating, &trial);
         }
         let names = names::Names::new(&module);
         let drivers = Drivers::new(&module);
         warnings.extend(flaws::find(sources, &module, &drivers, &names)?);
         let Lowered { netlist, registers, depths } =
-            lower::netlist(sources, &module, &drivers, &names)?;
+            lower::netlist(sources, &module, &drivers, &names, false)?;
         warnings.extend(flaws::of_loops(sources, &netlist, &names));
         warnings.extend(flaws::of_resets(sources, &netlist, &names)?);
+        let netlist = match options.keeps_unknown {
+            true => lower::netlist(sources, &module, &drivers, &names, true)?.netlist,
+            false => netlist,
+        };
         let ports = ports::list(&module, &netlist, sources);
         Ok(Self { top: top.name.clone(), ports, netlist, registers, warnings, depths })
     }

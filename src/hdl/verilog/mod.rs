@@ -9,6 +9,7 @@ mod declarations;
 mod latches;
 mod memories;
 mod outline;
+mod overrides;
 mod preprocess;
 mod resets;
 mod routines;
@@ -26,6 +27,7 @@ pub use self::outline::Outline;
 use self::states::Uses;
 use self::token::{Kind, Token};
 use super::json::Module;
+use super::parameters::Parameter;
 use super::places::Expansion;
 use super::sources::Sources;
 use super::yosys::{FrontEnd, Run};
@@ -38,11 +40,17 @@ use crate::{Diagnostic, Result};
 pub fn read(
     outline: &Outline,
     top: &str,
+    parameters: &[Parameter],
     sources: &mut Sources,
     scratch: &Scratch,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<Module> {
     let mut items = outline.needed_by(top, sources)?;
+    for item in items.iter_mut().filter(|it| it.name().is_some_and(|name| *name.text == *top)) {
+        for parameter in parameters {
+            item.tokens = overrides::apply(item, parameter, sources)?;
+        }
+    }
     let mut outer = Declarations::default();
     for item in &mut items {
         item.tokens = simulation::leave_out(&item.tokens);

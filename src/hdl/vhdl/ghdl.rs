@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fs::File;
 
 use super::source::{Copy, Design, Place};
-use crate::hdl::bounded;
+use crate::hdl::{Parameter, bounded};
 use crate::tools::{Scratch, Tool, Transcript};
 use crate::{Diagnostic, Error, Result};
 
@@ -37,6 +37,8 @@ pub struct Netlist {
     pub unassigned: HashSet<Place>,
     /// Each file's name for GHDL, and its copy.
     copies: Vec<(String, Copy)>,
+    /// GHDL's options that set the top's generics.
+    generics: Vec<String>,
 }
 
 /// One line of GHDL's about a place in the design.
@@ -48,15 +50,31 @@ struct Message<'a> {
 
 impl Netlist {
     /// Runs GHDL on copies of the files of `design` in `scratch`.
-    pub fn of(design: &Design, scratch: &Scratch, warnings: &mut Vec<Diagnostic>) -> Result<Self> {
-        let mut copies = Vec::new();
+    pub fn of(
+        design: &Design,
+        parameters: &[Parameter],
+        scratch: &Scratch,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Result<Self> {
+        let declared = design.files[design.top.file].generics(design.top.token);
+        let generics =
+            parameters.iter().map(|parameter| match parameter.find(&declared, "generic") {
+                Ok(found) => Ok(format!("-g{}={}", declared[found], parameter.value)),
+                Err((message, help)) => Err(design.error(design.top, &message, &help).into()),
+            });
+        let (generics, mut copies) = (generics.collect::<Result<_>>()?, Vec::new());
         for (index, file) in design.files.iter().enumerate() {
             let copy = Copy::of(design, index)?;
             scratch.write(&file.alias, &copy.text)?;
             copies.push((file.alias.clone(), copy));
         }
-        let mut netlist =
-            Self { text: String::new(), is_inferred: false, unassigned: HashSet::new(), copies };
+        let mut netlist = Self {
+            text: String::new(),
+            is_inferred: false,
+            unassigned: HashSet::new(),
+            copies,
+            generics,
+        };
         let mut failures = Vec::new();
         for standard in STANDARDS {
             let mut options = [&[standard][..], &NO_INFERENCE].concat();
@@ -88,7 +106,10 @@ impl Netlist {
         let output = File::create(&path).map_err(Error::file("write", &path))?;
         let call = bounded(Tool::GHDL, scratch)?.arguments(["--synth"]).arguments(options);
         // `--std` undoes a `-frelaxed` that comes before it.
-        let call = call.arguments(OPTIONS).arguments(self.copies.iter().map(|copy| &copy.0));
+        let call = call
+            .arguments(OPTIONS)
+            .arguments(&self.generics)
+            .arguments(self.copies.iter().map(|copy| &copy.0));
         let said = call.arguments(["-e", design.text(design.top)]).output_to(output).run()?;
         self.text = scratch.read(OUTPUT)?.replace("\r\n", "\n");
         Ok(said)

@@ -7,6 +7,7 @@ mod netlist;
 mod source;
 
 use self::source::{Design, DesignUnit, File, UnitKind};
+use super::ReadOptions;
 use super::sources::Sources;
 use super::top::Unit;
 use crate::tools::Scratch;
@@ -57,12 +58,13 @@ pub fn translate(
     sources: &Sources,
     scratch: &Scratch,
     top: &str,
+    options: &ReadOptions,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<(Vec<String>, String)> {
     let files = files(sources);
     let design = Design::new(&files, top).ok_or_else(|| Error::unknown("entity", top, &[], ""))?;
     warnings.extend(design.duplicates());
-    let netlist = ghdl::Netlist::of(&design, scratch, warnings)?;
-    scratch.write(FILE, &netlist::to_rtlil(&design, &netlist, MODULE)?)?;
+    let netlist = ghdl::Netlist::of(&design, options.parameters, scratch, warnings)?;
+    scratch.write(FILE, &netlist::to_rtlil(&design, &netlist, MODULE, options.keeps_unknown)?)?;
     Ok((vec![FILE.to_owned()], MODULE.to_owned()))
 }

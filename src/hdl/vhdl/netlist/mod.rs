@@ -30,8 +30,13 @@ use crate::{Error, Result};
 /// Enough to walk the deepest logic that is taken. Only the part that is used takes any memory.
 const STACK_BYTES: usize = 512 << 20;
 
-/// The design as one module of RTLIL that is called `name`.
-pub fn to_rtlil(source: &Design, netlist: &Netlist, name: &str) -> Result<String> {
+/// The design as one module of RTLIL that is called `name`. An unknown bit is zero, unless it is kept.
+pub fn to_rtlil(
+    source: &Design,
+    netlist: &Netlist,
+    name: &str,
+    keeps_unknown: bool,
+) -> Result<String> {
     let translate = || {
         let mut modules =
             dump::parse(&netlist.text, &|place| netlist.locate(place)).map_err(|line| {
@@ -55,7 +60,7 @@ pub fn to_rtlil(source: &Design, netlist: &Netlist, name: &str) -> Result<String
         };
         let mut circuit = flattening.run()?;
         let storage = storage::infer(&mut circuit);
-        rtlil::write(source, &circuit, &storage, name)
+        rtlil::write(source, &circuit, &storage, name, keeps_unknown)
     };
     std::thread::scope(|scope| {
         let thread =

@@ -11,10 +11,26 @@ use crate::hdl::ports::INDICES;
 use crate::hdl::vhdl::source::Design;
 
 /// The module `name`, with all that the ports of the top and of its instances depend on.
-pub fn write(design: &Design, circuit: &Circuit, storage: &Storage, name: &str) -> Result<String> {
+pub fn write(
+    design: &Design,
+    circuit: &Circuit,
+    storage: &Storage,
+    name: &str,
+    keeps_unknown: bool,
+) -> Result<String> {
     let (wires, cells, waiting, nodes, memories) = Default::default();
-    let mut writer =
-        Writer { design, circuit, storage, wires, cells, waiting, nodes, memories, count: 0 };
+    let mut writer = Writer {
+        design,
+        circuit,
+        storage,
+        keeps_unknown,
+        wires,
+        cells,
+        waiting,
+        nodes,
+        memories,
+        count: 0,
+    };
     for signal in circuit.signals.iter().filter(|signal| signal.role != Role::Inner) {
         writer.bits(&signal.bits);
     }
@@ -28,6 +44,7 @@ struct Writer<'a> {
     design: &'a Design<'a>,
     circuit: &'a Circuit,
     storage: &'a Storage,
+    keeps_unknown: bool,
     /// The declarations, which must come first.
     wires: String,
     cells: String,
@@ -61,7 +78,10 @@ impl Writer<'_> {
                     }
                     format!("{} [{}:{offset}]", self.wire_name(node), offset + run.len() - 1)
                 }
-                None => constant(run.iter().map(|&bit| digit(bit))),
+                None => constant(run.iter().map(|&bit| match bit {
+                    UNKNOWN if self.keeps_unknown => 'x',
+                    _ => digit(bit),
+                })),
             });
         }
         parts.reverse();

@@ -139,6 +139,14 @@ impl<'a> File<'a> {
         if self.texts(at) == ["port", "("] { self.list(at + 2, ";") } else { Vec::new() }
     }
 
+    /// The names of the generics of the entity whose own name is the token `name`.
+    pub fn generics(&self, name: usize) -> Vec<&'a str> {
+        let has_any = self.texts(name + 2) == ["generic", "("];
+        let declarations = if has_any { self.list(name + 4, ";") } else { Vec::new() };
+        let names = declarations.into_iter().flat_map(|it| self.declared(it.start));
+        names.filter(|&at| self.text(at) != "constant").map(|at| self.spelling(at)).collect()
+    }
+
     /// The tokens of the names that a declaration lists before its colon.
     pub fn declared(&self, start: usize) -> impl Iterator<Item = usize> {
         let is_name = |&at: &usize| !matches!(self.text(at), "," | "signal");
