@@ -7,9 +7,12 @@ mod output;
 mod svg;
 mod text;
 
+use std::collections::BTreeMap;
+
 use rust_hdl::prelude::Block;
 
 use self::output::{Output, Value};
+pub(crate) use self::svg::escape;
 use crate::hardware::{MealyController, MooreController};
 use crate::netlist::Netlist;
 use crate::netlist::rust::{self, hierarchy::Hierarchy};
@@ -41,6 +44,8 @@ pub struct Diagram {
     omits_outputs: bool,
     /// In order of the states that they leave, and then of those that they enter.
     transitions: Vec<Transition>,
+    /// What takes one state to another, whatever the outputs. Any one of the terms is enough.
+    conditions: BTreeMap<(usize, usize), Vec<String>>,
     /// States that have a name, and no way in.
     unreachable: Vec<String>,
     /// Latches that hold the next state.
@@ -227,5 +232,14 @@ impl Diagram {
             lines: group.iter().flat_map(lines).collect(),
         };
         same_ends.map(arrow).collect()
+    }
+
+    fn arrows_without_outputs(&self) -> Vec<Arrow> {
+        let arrow = |(&(from, to), lines): (&(usize, usize), &Vec<String>)| Arrow {
+            from,
+            to,
+            lines: lines.clone(),
+        };
+        self.conditions.iter().map(arrow).collect()
     }
 }

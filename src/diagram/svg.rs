@@ -42,7 +42,13 @@ impl Diagram {
 <text x="{middle:.1}" y="{:.1}" text-anchor="middle" font-family="{SANS}" font-size="20" font-weight="bold">{title}</text>"#,
             y + 1.6 * MARGIN
         )];
-        parts.extend(layout.states.iter().enumerate().map(|(state, it)| self.bubble(state, it)));
+        parts.extend(
+            layout
+                .states
+                .iter()
+                .enumerate()
+                .map(|(state, it)| self.bubble(state, it, &layout.outputs[state])),
+        );
         let arrows = self.arrows().into_iter().map(|arrow| Some((arrow.from, arrow.to)));
         for ends in [None].into_iter().chain(arrows) {
             let name = |state: usize| escape(&self.states[state].name);
@@ -65,23 +71,27 @@ impl Diagram {
         let outputs =
             if self.outputs.iter().all(|it| it.is_flag()) { "high outputs" } else { "outputs" };
         let mut reading = "Arrows: inputs".to_owned();
-        if !self.is_moore() {
+        if !self.is_moore() && layout.detail.has_outputs_on_arrows {
             reading += &format!(" / {outputs}");
         }
-        if self.outputs_in(0).is_some() {
+        if layout.outputs.iter().any(|lines| !lines.is_empty()) {
             reading += &format!(". Under a state's name: its {outputs}.");
         }
         let signs = "! not   & and   - none   two lines: either one".to_owned();
         let tags = (!layout.tags.is_empty())
             .then(|| "A dashed tag stands for the state of that name.".to_owned());
         let notes = self.notes().into_iter().flat_map(|it| layout::wrap(&it, ", ", NOTE_LETTERS));
-        [reading, signs].into_iter().chain(tags).chain(notes).collect()
+        let omits = !self.is_moore() && !layout.detail.has_outputs_on_arrows
+            || self.outputs_in(0).is_some() && !layout.detail.has_outputs_in_states;
+        let omitted = omits.then(|| {
+            "Some outputs are left out, to fit a page. The table has them all.".to_owned()
+        });
+        [reading, signs].into_iter().chain(tags).chain(omitted).chain(notes).collect()
     }
 
-    fn bubble(&self, state: usize, bubble: &Bubble) -> String {
+    fn bubble(&self, state: usize, bubble: &Bubble, outputs: &[String]) -> String {
         let ((x, y), code) = (bubble.centre, self.states[state].code);
         let name = escape(&self.states[state].name);
-        let outputs = layout::output_lines(self, state);
         // The rule between the name and the outputs.
         let rule = y - (outputs.len() as f64 - 1.0) * LINE / 2.0;
         let name_y = if outputs.is_empty() { y + 5.0 } else { rule - 8.0 };
@@ -107,7 +117,8 @@ impl Diagram {
     }
 }
 
-fn escape(text: &str) -> String {
+/// `text` as the content of an element, or as a value in double quotes.
+pub fn escape(text: &str) -> String {
     let text = visible(text).replace('&', "&amp;").replace('"', "&quot;");
     text.replace('<', "&lt;").replace('>', "&gt;")
 }

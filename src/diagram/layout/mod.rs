@@ -1,13 +1,16 @@
 //! Places states, arrows and labels so that every label has space of its own.
 //!
-//! A small machine stands in one [`column`]. Any other is set in [`layers`].
+//! A small machine stands in one [`column`]. Any other is set in [`layers`], and on
+//! several [`sheets`] if that fits a [`page`] better.
 
 mod column;
 mod layers;
+mod page;
 mod sheets;
 #[cfg(test)]
 mod tests;
 
+pub use self::page::Detail;
 use super::{Arrow, Diagram};
 
 /// The size of a label's font, which is monospaced so that its extent is known.
@@ -21,20 +24,20 @@ const LOOP_REACH: f64 = 40.0;
 const LOOP_HEIGHT: f64 = 36.0;
 const LEFT: f64 = -1.0;
 const RIGHT: f64 = 1.0;
-/// A longer line is broken, on an arrow and in a state.
+/// A longer line on an arrow is broken.
 const ARROW_LETTERS: usize = 36;
-const STATE_LETTERS: usize = 18;
-/// The conditions that one arrow has room for.
-const MOST_CONDITIONS: usize = 8;
 
 /// Across, and down.
 pub type Point = (f64, f64);
 /// The states that an arrow leaves and enters. Reset's arrow has none.
 pub type Ends = Option<(usize, usize)>;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Layout {
+    pub detail: Detail,
     pub states: Vec<Bubble>,
+    /// What is written under the name of each state.
+    pub outputs: Vec<Vec<String>>,
     /// Names that stand for a state, where the arrow to the state itself would be too long.
     pub tags: Vec<(Bubble, Label)>,
     pub routes: Vec<Route>,
@@ -49,6 +52,7 @@ pub struct Bubble {
     pub corner: f64,
 }
 
+#[derive(Clone)]
 pub struct Route {
     pub ends: Ends,
     /// From tail to head.
@@ -57,6 +61,7 @@ pub struct Route {
     pub is_flowing: bool,
 }
 
+#[derive(Clone)]
 pub struct Label {
     pub ends: Ends,
     pub left: f64,
@@ -65,29 +70,6 @@ pub struct Label {
 }
 
 impl Layout {
-    pub fn new(diagram: &Diagram) -> Self {
-        let arrows = Vec::from_iter(diagram.arrows().into_iter().map(Arrow::fitted));
-        let bubbles = Vec::from_iter((0..diagram.states.len()).map(|it| Bubble::of(diagram, it)));
-        let start = match diagram.start().strip_suffix(" any state") {
-            Some(first) => {
-                let letters = first.chars().count();
-                vec![first.to_owned(), format!("{:^letters$}", "any state").trim_end().to_owned()]
-            }
-            None => vec![diagram.start()],
-        };
-        if bubbles.iter().all(Bubble::is_circle) {
-            let column = column::layout(bubbles.len(), &arrows, &start);
-            return column.unwrap_or_else(|| sheets::layout(diagram, &bubbles, &arrows, &start));
-        }
-        // Boxes look best all of one width.
-        let widest = bubbles.iter().map(|it| it.size.0).fold(0.0, f64::max);
-        let boxes = (0..bubbles.len()).map(|state| {
-            let tall = LINE * output_lines(diagram, state).len() as f64 + 2.5 * LINE;
-            Bubble { centre: (0.0, 0.0), size: (widest, tall), corner: 1.25 * LINE }
-        });
-        sheets::layout(diagram, &Vec::from_iter(boxes), &arrows, &start)
-    }
-
     /// The top left and bottom right of all that is drawn.
     pub fn bounds(&self) -> [Point; 2] {
         let bubbles = self.states.iter().chain(self.tags.iter().map(|tag| &tag.0));
@@ -97,6 +79,11 @@ impl Layout {
         points.fold([(f64::MAX, f64::MAX), (f64::MIN, f64::MIN)], |[low, high], (x, y)| {
             [(x.min(low.0), y.min(low.1)), (x.max(high.0), y.max(high.1))]
         })
+    }
+
+    fn size(&self) -> Point {
+        let [low, high] = self.bounds();
+        (high.0 - low.0, high.1 - low.1)
     }
 
     fn add_route(&mut self, ends: Ends, points: Vec<Point>) {
@@ -119,23 +106,19 @@ impl Bubble {
         Self { centre, size: (2.0 * radius, 2.0 * radius), corner: radius }
     }
 
-    /// A circle, if the state's text fits into one.
-    fn of(diagram: &Diagram, state: usize) -> Self {
-        // Bold Helvetica, near enough.
-        let letter = |c: char| match c {
-            'i' | 'l' | 'j' | 'I' | 't' | 'f' | 'r' => 5.5,
-            'm' | 'w' | 'M' | 'W' => 13.5,
-            'a'..='z' | '0'..='9' | '_' => 9.0,
-            'A'..='Z' => 10.8,
-            _ => 15.0,
-        };
-        let outputs = output_lines(diagram, state);
-        let text = width(&outputs).max(diagram.states[state].name.chars().map(letter).sum());
-        let circle = Self::circle((0.0, 0.0), RADIUS);
+    /// A circle, if a state's `name` and `outputs` fit into one. Otherwise only its width is set.
+    fn of(name: &str, outputs: &[String]) -> Self {
+        let (text, circle) = (text_width(name, outputs), Self::circle((0.0, 0.0), RADIUS));
         match text < 2.0 * circle.reach_across(LINE + GAP) && outputs.len() < 2 {
             true => circle,
             false => Self { size: (text + 2.0 * LINE, 0.0), ..circle },
         }
+    }
+
+    /// A box of this `width`, as tall as a name and `outputs` need.
+    fn boxed(width: f64, outputs: &[String]) -> Self {
+        let tall = if outputs.is_empty() { 2.0 * LINE } else { height(outputs) + 2.5 * LINE };
+        Self { centre: (0.0, 0.0), size: (width, tall), corner: f64::min(1.25 * LINE, tall / 2.0) }
     }
 
     fn is_circle(&self) -> bool {
@@ -173,19 +156,19 @@ impl Arrow {
         Label::beside(self.ends(), place, side, &self.lines)
     }
 
-    /// With its long lines broken, and not too many of them.
-    fn fitted(self) -> Self {
+    /// With its long lines broken, and at most `most` conditions.
+    fn fitted(self, most: usize) -> Self {
         let broken = |line: &String| match line.split_once(" / ") {
             _ if line.chars().count() <= ARROW_LETTERS => vec![line.clone()],
-            None => wrap(line, " & ", ARROW_LETTERS),
+            None | Some((_, "-")) => wrap(line, " & ", ARROW_LETTERS),
             Some((inputs, outputs)) => {
                 let outputs = wrap(outputs, ", ", ARROW_LETTERS - 4);
                 let outputs = outputs.iter().map(|line| format!("  / {}", line.trim_start()));
                 wrap(inputs, " & ", ARROW_LETTERS).into_iter().chain(outputs).collect()
             }
         };
-        let mut lines = Vec::from_iter(self.lines.iter().take(MOST_CONDITIONS).flat_map(broken));
-        if let more @ 1.. = self.lines.len().saturating_sub(MOST_CONDITIONS) {
+        let mut lines = Vec::from_iter(self.lines.iter().take(most).flat_map(broken));
+        if let more @ 1.. = self.lines.len().saturating_sub(most) {
             lines.push(format!("and {more} more, in the table"));
         }
         Self { lines, ..self }
@@ -208,11 +191,17 @@ impl Label {
     }
 }
 
-/// What is written under a state's name.
-pub fn output_lines(diagram: &Diagram, state: usize) -> Vec<String> {
-    let text = diagram.outputs_in(state).map(|outputs| outputs.join(", "));
-    let lines = text.map_or(Vec::new(), |text| wrap(&text, ", ", STATE_LETTERS));
-    lines.iter().map(|line| line.trim_matches([' ', ',']).to_owned()).collect()
+/// The width of what is written in a state.
+fn text_width(name: &str, outputs: &[String]) -> f64 {
+    // Bold Helvetica, near enough.
+    let letter = |c: char| match c {
+        'i' | 'l' | 'j' | 'I' | 't' | 'f' | 'r' => 5.5,
+        'm' | 'w' | 'M' | 'W' => 13.5,
+        'a'..='z' | '0'..='9' | '_' => 9.0,
+        'A'..='Z' => 10.8,
+        _ => 15.0,
+    };
+    width(outputs).max(name.chars().map(letter).sum())
 }
 
 /// Breaks `text` after a `joint` where it would be longer than `letters`, and indents the rest.

@@ -3,7 +3,8 @@ use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 use super::super::{State, Transition};
 use super::*;
 
-fn assert_clear(diagram: &Diagram) {
+/// Returns the scale at which it fits a page.
+fn assert_clear(diagram: &Diagram) -> f64 {
     let layout = Layout::new(diagram);
     assert_eq!(layout.labels.len(), diagram.arrows().len() + 1);
     let bubbles = Vec::from_iter(layout.states.iter().chain(layout.tags.iter().map(|tag| &tag.0)));
@@ -37,6 +38,7 @@ fn assert_clear(diagram: &Diagram) {
         };
         assert!(bubbles.iter().all(is_clear), "{text:?} touches a state");
     }
+    page::scale(layout.size())
 }
 
 #[test]
@@ -46,7 +48,7 @@ fn nothing_touches_a_label_of_either_controller() {
 }
 
 #[test]
-fn nothing_touches_a_label_of_a_random_machine() {
+fn a_random_machine_fits_a_page_and_nothing_touches_a_label() {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
     let model = Diagram { outputs: Vec::new(), ..Diagram::moore() };
     // The states, and the chance of an arrow besides those that chain them.
@@ -62,6 +64,12 @@ fn nothing_touches_a_label_of_a_random_machine() {
         }
         let name = "s".repeat(random.random_range(1..12));
         let states = vec![State { name, code: 0 }; count];
-        assert_clear(&Diagram { states, transitions, ..model.clone() });
+        let conditions =
+            transitions.iter().map(|it| ((it.from, it.to), it.terms.clone())).collect();
+        let scale = assert_clear(&Diagram { states, transitions, conditions, ..model.clone() });
+        assert!(
+            scale > if count > 16 || chance > 0.5 { 0.2 } else { 0.4 },
+            "{count} states at {scale}"
+        );
     }
 }

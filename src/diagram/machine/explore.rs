@@ -47,7 +47,9 @@ impl Machine<'_> {
         codes[1..].sort_unstable();
         let place: BTreeMap<u64, usize> = codes.iter().copied().zip(0..).collect();
         let (mut transitions, mut count) = (Vec::new(), 0);
-        for (code, table, outcomes) in tables {
+        let mut conditions = BTreeMap::new();
+        for (code, mut table, outcomes) in tables {
+            let targets = Vec::from_iter(outcomes.iter().map(|(next, _)| place[next]));
             for (terms, (next, outputs)) in
                 table.conditions(outcomes.len()).into_iter().zip(outcomes)
             {
@@ -66,6 +68,14 @@ impl Machine<'_> {
                     self.register.name()
                 )));
             }
+            // The same again, for a picture that has no room for outputs.
+            table.outcomes.iter_mut().for_each(|outcome| *outcome = targets[*outcome]);
+            let by_target = table.conditions(codes.len()).into_iter().enumerate();
+            conditions.extend(
+                by_target
+                    .filter(|it| !it.1.is_empty())
+                    .map(|(to, terms)| ((place[&code], to), terms)),
+            );
         }
         transitions.sort_by(|a, b| (a.from, a.to, &a.outputs).cmp(&(b.from, b.to, &b.outputs)));
         let unreachable = self.register.named_codes().iter().filter(|it| !codes.contains(&it.0));
@@ -82,6 +92,7 @@ impl Machine<'_> {
                 .map(|&code| State { name: self.register.name_of(code), code })
                 .collect(),
             transitions,
+            conditions,
             unreachable: unreachable.map(|it| it.1.clone()).collect(),
             omits_outputs: false,
             latches: latches.filter_map(|net| Some(self.inputs.get(&net)?.name.clone())).collect(),
