@@ -4,8 +4,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 
-use super::output::{note, print};
+use super::arguments::{forced, target};
+use super::output::{misuse, note, print};
 use crate::files;
+use crate::hardware::Variant;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -14,6 +16,15 @@ pub struct Args {
     /// What the design is written in
     #[arg(long, value_enum, ignore_case = true)]
     template: Template,
+    /// Leave the controller empty but for its ports, for students to write
+    #[arg(long)]
+    handout: bool,
+    /// The score that wins, in every command of the project [default: 15]
+    #[arg(long, value_name = "N", value_parser = target, allow_negative_numbers = true)]
+    target: Option<u8>,
+    /// The face that is added without asking, likewise [default: 6]
+    #[arg(long, value_name = "FACE", value_parser = forced, allow_negative_numbers = true)]
+    forced: Option<u8>,
     /// A Git repository with Gatecade's source, for the workflow and for a Rust project
     #[arg(long, value_name = "URL", value_parser = url)]
     git: Option<String>,
@@ -57,6 +68,17 @@ impl Template {
         }
     }
 
+    /// The design with its ports, and with every output low.
+    fn handout(self) -> String {
+        let (end_of_ports, rest) = match self {
+            Self::Verilog => (");\n", include_str!("../../templates/handout/controller.v")),
+            Self::Vhdl => ("end entity;\n", include_str!("../../templates/handout/controller.vhd")),
+            _ => return include_str!("../../templates/handout/main.rs.in").to_owned(),
+        };
+        let ports = self.design().1.split_inclusive(end_of_ports).next().unwrap_or_default();
+        ports.replace(", as a Moore machine", "") + rest
+    }
+
     fn script(self) -> String {
         if self == Self::Whyp {
             return include_str!("../../templates/game.txt").to_owned();
@@ -66,54 +88,81 @@ impl Template {
         let moves = game.split_once('\n').map_or(game, |(_, moves)| moves);
         format!("# One game to 15, with the six forced. Record another for a variant.\n{moves}")
     }
+}
+
+impl Args {
+    /// The flags of the variant, unless it is the usual game.
+    fn variant(&self) -> Option<String> {
+        let usual = Variant::default();
+        let variant =
+            [self.target.unwrap_or(usual.target()), self.forced.unwrap_or(usual.forced())];
+        (variant != [usual.target(), usual.forced()])
+            .then(|| format!("--target {} --forced {}", variant[0], variant[1]))
+    }
 
     /// The command line that runs `verb` on the design.
-    fn command(self, verb: &str, flags: &str) -> String {
-        let line = match self {
-            Self::Rust => format!("cargo run -- {verb} {flags}"),
-            _ => format!("gatecade {verb} {} {flags}", self.design().0),
+    fn command(&self, verb: &str, flags: &str) -> String {
+        let start = match self.template {
+            Template::Rust => format!("cargo run -- {verb}"),
+            template => format!("gatecade {verb} {}", template.design().0),
         };
-        line.trim_end().to_owned()
+        let variant = self.variant().filter(|_| verb != "diagram").unwrap_or_default();
+        let parts = [&start, flags, &variant].into_iter().filter(|part| !part.is_empty());
+        Vec::from_iter(parts).join(" ")
     }
 
-    fn checks(self) -> Vec<String> {
-        let sim = self.command("sim", &format!("--script {SCRIPT}"));
-        let referee = self.command("check", "--rules fifteen");
-        match self {
-            Self::Whyp => vec![self.command("test", ""), sim],
-            Self::Rust => vec!["cargo test".into(), sim, referee],
-            Self::Verilog | Self::Vhdl => vec![sim, referee],
-        }
+    /// A variant has no script, since ours is a game to 15.
+    fn checks(&self) -> Vec<String> {
+        let sim =
+            self.variant().is_none().then(|| self.command("sim", &format!("--script {SCRIPT}")));
+        let referee = Some(self.command("check", "--rules fifteen"));
+        let checks = match self.template {
+            Template::Whyp => [Some(self.command("test", "")), sim, None],
+            Template::Rust => [Some("cargo test".into()), sim, referee],
+            Template::Verilog | Template::Vhdl => [None, sim, referee],
+        };
+        checks.into_iter().flatten().collect()
     }
 
-    fn readme(self, has_git: bool) -> String {
-        let is_lab = self != Self::Whyp;
+    fn readme(&self) -> String {
+        let (template, has_git) = (self.template, self.git.is_some());
+        let is_lab = template != Template::Whyp;
+        let state = match self.handout {
+            true => {
+                "It has only its ports, so the checks fail until you have written the controller."
+            }
+            false => "It works as it stands, so change it a step at a time.",
+        };
         let mut commands = [vec![self.command("play", "")], self.checks()].concat();
         commands.extend(is_lab.then(|| self.command("diagram", "--format svg > states.svg")));
         commands.push(self.command("flash", "--board alchitry-cu"));
         let otherwise = if has_git { "or else from the one that it names" } else { "so set that" };
         include_str!("../../templates/README.md")
             .replace("{{title}}", if is_lab { "Fifteen" } else { "Binary" })
-            .replace("{{file}}", self.design().0)
+            .replace("{{file}}", template.design().0)
+            .replace("{{state}}", state)
             .replace("{{commands}}", &commands.join("\n"))
-            .replace("{{gatecade}}", if self == Self::Rust { "cargo run --" } else { "gatecade" })
+            .replace(
+                "{{gatecade}}",
+                if template == Template::Rust { "cargo run --" } else { "gatecade" },
+            )
             .replace("{{otherwise}}", otherwise)
     }
 
-    fn workflow(self, git: Option<&str>) -> String {
+    fn workflow(&self) -> String {
         let install = r#"cargo install --locked --git "$GATECADE_GIT" gatecade"#;
-        let setup: &[&str] = match self {
-            Self::Whyp => &[install],
+        let setup: &[&str] = match self.template {
+            Template::Whyp => &[install],
             // A folder that Cargo.toml names is not on the runner, and `cargo add` would need it.
-            Self::Rust => {
+            Template::Rust => {
                 &[r#"sed -i "/^.dependencies.gatecade/{n;s|.*|git = '$GATECADE_GIT'|}" Cargo.toml"#]
             }
-            Self::Verilog => &["apt-get update && apt-get install -y yosys", install],
-            Self::Vhdl => &["apt-get update && apt-get install -y yosys ghdl-mcode", install],
+            Template::Verilog => &["apt-get update && apt-get install -y yosys", install],
+            Template::Vhdl => &["apt-get update && apt-get install -y yosys ghdl-mcode", install],
         };
         let steps = setup.iter().map(|line| line.to_string()).chain(self.checks());
         let steps = Vec::from_iter(steps.map(|line| format!("      - run: {line}")));
-        let default = git.map_or(String::new(), |url| format!(" || '{url}'"));
+        let default = self.git.as_ref().map_or(String::new(), |url| format!(" || '{url}'"));
         include_str!("../../templates/check.yml")
             .replace("{{steps}}", &steps.join("\n"))
             .replace("{{git}}", &format!("${{{{ vars.GATECADE_GIT{default} }}}}"))
@@ -140,13 +189,20 @@ fn source(args: &Args) -> anyhow::Result<String> {
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let (template, (file, design)) = (args.template, args.template.design());
+    if template == Template::Whyp && (args.handout || args.target.or(args.forced).is_some()) {
+        misuse(
+            "`--handout`, `--target` and `--forced` are for Fifteen's controller, in Verilog, VHDL or Rust",
+        );
+    }
     let mut texts = vec![
-        (file, design.to_owned()),
-        (SCRIPT, template.script()),
-        ("README.md", template.readme(args.git.is_some())),
+        (file, if args.handout { template.handout() } else { design.to_owned() }),
+        ("README.md", args.readme()),
         (".gitignore", "/build\n/target\n*.vcd\n".to_owned()),
-        (".github/workflows/check.yml", template.workflow(args.git.as_deref())),
+        (".github/workflows/check.yml", args.workflow()),
     ];
+    if args.variant().is_none() {
+        texts.insert(1, (SCRIPT, template.script()));
+    }
     if template == Template::Rust {
         let manifest = include_str!("../../templates/Cargo.toml.in");
         texts.push(("Cargo.toml", manifest.replace("{{source}}", &source(&args)?)));
@@ -156,6 +212,6 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         bail!("only a Rust project is built against Gatecade's source\nleave out `--path`");
     }
     files::write_new(&args.folder, &texts)?.iter().for_each(|path| print(path.to_string_lossy()));
-    note(format_args!("to play it, in that folder: {}", template.command("play", "")));
+    note(format_args!("to play it, in that folder: {}", args.command("play", "")));
     Ok(())
 }

@@ -117,6 +117,24 @@ fn the_vhdl_project_works() {
     works("vhdl", "controller.vhd", " ", &shown, ["state <= lost", "state <= idle"]);
 }
 
+#[test]
+fn a_handout_has_no_answer_and_passes_once_it_is_given_one() {
+    for (template, file) in [("verilog", "controller.v"), ("vhdl", "controller.vhd")] {
+        let project = Project::start(template, &["--handout", "--target", "21", "--forced", "1"]);
+        let [check] = &project.checks()[..] else { panic!("{:?}", project.checks()) };
+        assert!(
+            check.ends_with("--target 21 --forced 1") && !project.folder.join("game.txt").exists()
+        );
+        assert!(!project.read(file).to_lowercase().contains("idle"));
+        let empty = project.shell(GATECADE.as_ref(), check);
+        assert!(String::from_utf8_lossy(&empty.stdout).contains("BROKEN  roll"), "{empty:?}");
+        if template == "verilog" {
+            fs::copy(Path::new("templates").join(file), project.folder.join(file)).unwrap();
+            succeeded(project.shell(GATECADE.as_ref(), check));
+        }
+    }
+}
+
 /// `examples/lab.rs` as a program. Cargo builds it only as a test unless it is asked.
 fn example() -> PathBuf {
     let mut cargo = Command::new(env!("CARGO"));
@@ -173,6 +191,9 @@ fn long_the_rust_project_builds_and_passes_as_a_crate_of_its_own() {
     for line in project.commands() {
         succeeded(project.shell(GATECADE.as_ref(), &line));
     }
+    let handout = Project::start("rust", &["--handout"]);
+    let empty = handout.shell(GATECADE.as_ref(), handout.checks().last().unwrap());
+    assert!(String::from_utf8_lossy(&empty.stdout).contains("BROKEN  roll"), "{empty:?}");
 }
 
 #[test]
