@@ -22,6 +22,7 @@
 extern crate self as gatecade;
 
 mod board;
+pub mod check;
 #[cfg(feature = "cli")]
 pub mod cli;
 mod design;

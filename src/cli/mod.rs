@@ -63,7 +63,7 @@ enum Command {
     Console(console::Args),
     /// Play a script against a design, and check what its panel shows
     Sim(sim::Args),
-    /// Referee designs against the rules of a game, at their pins
+    /// Mark designs against a reference, scripts, or the rules of a game
     Check(check::Args),
     /// Run a program's MAIN to its end on the simulated CPU
     Run(run::Args),

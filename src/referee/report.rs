@@ -44,7 +44,7 @@ pub struct Warning {
 }
 
 impl Warning {
-    pub(super) fn new(name: &str, message: String) -> Self {
+    pub(crate) fn new(name: &str, message: String) -> Self {
         Self { name: name.to_owned(), message }
     }
 }

@@ -15,7 +15,7 @@ const LAYERS: &[&[&str]] = &[
     &["design", "Design", "LoadOptions", "Recipe", "fifteen"],
     &["board", "Board", "Shortfall", "diagram"],
     &["sim"],
-    &["live", "referee", "web"],
+    &["check", "live", "referee", "web"],
     &["toolchain"],
     &["flow"],
     &["cli"],

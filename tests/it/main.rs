@@ -2,6 +2,7 @@
 
 mod blocks;
 mod caps;
+mod check;
 mod components;
 mod crack_the_code;
 mod designs;

@@ -1,4 +1,4 @@
-//! Referees each design in a process of its own, so that whatever it does costs only its row.
+//! Judges each design in a process of its own, so that whatever it does costs only its row.
 //!
 //! That process is this very program, since only it knows the designs of a user's crate.
 
@@ -12,9 +12,8 @@ use std::time::Duration;
 use std::{env, thread};
 
 use anyhow::Context;
-use clap::ValueEnum;
 
-use super::{Args, Row, links, one_line, referee};
+use super::{Args, Row, judge, links, one_line};
 use crate::cli::output::with_progress;
 use crate::tools::{Call, Scratch};
 use crate::{Error, Result};
@@ -26,8 +25,8 @@ const SECONDS: u64 = 60;
 /// wall gets this many times as long, and stops a process that only waits.
 const WALL: u64 = if cfg!(unix) { 5 } else { 1 };
 
-/// A row for each design, in the order given.
-pub fn referee_all(args: &Args) -> anyhow::Result<Vec<Row>> {
+/// A row for each design, in the order given. `task` are the flags that say what to judge it by.
+pub fn judge_all(args: &Args, task: &[OsString]) -> anyhow::Result<Vec<Row>> {
     let program = env::current_exe().context("cannot find this program, to run it again")?;
     let jobs = args.jobs.or(thread::available_parallelism().ok()).map_or(1, usize::from);
     let (total, taken) = (args.designs.len(), AtomicUsize::new(0));
@@ -36,7 +35,8 @@ pub fn referee_all(args: &Args) -> anyhow::Result<Vec<Row>> {
         let next = || Some(taken.fetch_add(1, Ordering::Relaxed)).filter(|&index| index < total);
         for index in std::iter::from_fn(next) {
             let design = &args.designs[index];
-            let row = apart(args, &program, design).unwrap_or_else(|it| Row::unread(design, &it));
+            let row =
+                apart(args, task, &program, design).unwrap_or_else(|it| Row::unread(design, &it));
             // Nobody listens only if the whole command is going down.
             let _ = sender.send((index, row));
         }
@@ -59,22 +59,21 @@ pub fn referee_all(args: &Args) -> anyhow::Result<Vec<Row>> {
 }
 
 fn seconds(args: &Args) -> u64 {
-    let usual = SECONDS + SECONDS * args.clock.hertz() / 1_000_000;
+    let usual = SECONDS + SECONDS * args.clock().hertz() / 1_000_000;
     args.time_limit.map_or(usual, |limit| limit.get().into())
 }
 
-fn apart(args: &Args, program: &Path, design: &OsStr) -> Result<Row> {
+fn apart(args: &Args, task: &[OsString], program: &Path, design: &OsStr) -> Result<Row> {
     links::refuse(Path::new(design), &args.designs)?;
     let seconds = seconds(args);
     let allow = |path| OsString::from_iter(["--allow=".as_ref(), Path::as_os_str(path)]);
-    let rules = args.rules.to_possible_value().expect("every game has a name");
     let scratch = Scratch::new()?;
     let transcript = Call::new("the referee", program)
-        .arguments(["check", "--rules", rules.get_name()])
-        .arguments([format!("--clock={}", args.clock.hertz())])
+        .arguments(["check"])
+        .arguments(task)
+        .arguments(args.clock.map(|clock| format!("--clock={}", clock.hertz())))
         .arguments([format!("--memory-limit={}", args.memory_limit)])
         .arguments([format!("--time-limit={seconds}")])
-        .arguments(args.strict.then_some("--strict"))
         .arguments(args.flags.words().chunks(2).map(|flag| flag.join("=")))
         .arguments(args.allow.iter().map(|path| allow(path)))
         .arguments(["--row".as_ref(), scratch.path().join(ROW).as_os_str(), "--".as_ref(), design])
@@ -101,7 +100,7 @@ pub fn serve(args: &Args, path: &Path) -> anyhow::Result<()> {
     limit(u64::from(args.memory_limit.get()) << 20, seconds(args)).context("cannot set limits")?;
     let design = &args.designs[0];
     let unnamed = || Error::Request("its name is not UTF-8\nrename it".to_owned());
-    let row = design.to_str().ok_or_else(unnamed).and_then(|it| referee(args, it));
+    let row = design.to_str().ok_or_else(unnamed).and_then(|it| judge(args, it));
     let row = row.unwrap_or_else(|error| Row::unread(design, &error));
     Ok(file.write_all(&serde_json::to_vec(&row)?).map_err(Error::file("write", path))?)
 }

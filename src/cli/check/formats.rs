@@ -21,7 +21,7 @@ pub const JUNIT: Kind = Kind {
     checksum: Checksum::Seal(Comment::MARKUP),
 };
 
-pub fn csv(rows: &[Row]) -> anyhow::Result<String> {
+pub fn csv(rows: &[Row], has_proofs: bool) -> anyhow::Result<String> {
     // A spreadsheet takes these for the start of a formula, and in many lands `;` starts a cell.
     let formula = Regex::new(r#"(^|;)([\s"]*[=+\-@])"#)?;
     let text = |text: &str| formula.replace_all(&one_line(text), "$1'$2").into_owned();
@@ -33,7 +33,14 @@ pub fn csv(rows: &[Row]) -> anyhow::Result<String> {
     }
     let mut table = csv::Writer::from_writer(Vec::new());
     let head = ["design", "passed", "error", "rules_passed", "rules_total"];
-    table.write_record([&head[..], &names, &["warnings"]].concat())?;
+    let tail = if has_proofs { &["warnings", "proved"][..] } else { &["warnings"] };
+    // An output may well be called `error`.
+    let column = |name: &&str| match head.contains(name) || tail.contains(name) {
+        true => format!("rule {name}"),
+        false => text(name),
+    };
+    let fixed = |names: &[&str]| Vec::from_iter(names.iter().map(|&it| it.to_owned()));
+    table.write_record([fixed(&head), names.iter().map(column).collect(), fixed(tail)].concat())?;
     for row in rows {
         let error = row.error.as_deref().unwrap_or_default();
         let error = Vec::from_iter(error.split_whitespace()).join(" ");
@@ -43,7 +50,9 @@ pub fn csv(rows: &[Row]) -> anyhow::Result<String> {
             let rule = row.report.rules.iter().find(|rule| rule.name == *name && rule.judged);
             rule.map_or(String::new(), |rule| rule.passed.to_string())
         }));
-        table.write_record(cells.into_iter().chain([row.warning_names()]))?;
+        cells.push(row.warning_names());
+        cells.extend(has_proofs.then(|| row.proved.to_string()));
+        table.write_record(cells)?;
     }
     Ok(String::from_utf8(table.into_inner()?)?)
 }
@@ -77,7 +86,7 @@ fn suite(xml: &mut Writer<Vec<u8>>, row: &Row) -> io::Result<()> {
             case(xml, &design, "runs", Some(("error", error.clone())))?;
         }
         for rule in &row.report.rules {
-            case(xml, &design, &rule.name, outcome(rule))?;
+            case(xml, &design, &one_line(&rule.name), outcome(rule))?;
         }
         let warnings = row.report.warnings.iter();
         let warnings =

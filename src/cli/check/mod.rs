@@ -1,52 +1,66 @@
 //! `gatecade check`
 
+mod against;
 mod batch;
+mod feedback;
 mod formats;
+mod gradescope;
 mod links;
-mod scripts;
+mod row;
+mod saving;
 mod text;
 
+use std::collections::BTreeSet;
 use std::ffi::{OsStr, OsString};
 use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
+use clap::ValueEnum;
 
+use self::row::Row;
 use super::ambiguity;
 use super::arguments::{self, DesignFlags};
 use super::output::{misuse, print, report};
 use crate::error::counted;
 use crate::files::{self, Kind};
 use crate::hardware::Frequency;
-use crate::referee::{Referee, Report, Rules};
-use crate::{Error, LoadOptions};
+use crate::referee::{Referee, Rules};
+use crate::tools::Scratch;
+use crate::{Design, Error, LoadOptions};
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+/// The file in which the reference is handed to each design's process.
+const REFERENCE: &str = "reference.json";
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Game {
     Fifteen,
     CrackTheCode,
 }
 
 #[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("task").required(true))]
 pub struct Args {
     /// Built-in designs, WHYP files, or Verilog or VHDL files or folders: one for each submission
     #[arg(required = true, value_name = "DESIGN")]
     designs: Vec<OsString>,
-    /// The game that they should be
-    #[arg(long, value_enum, ignore_case = true)]
-    rules: Game,
+    /// Prove each equal to this design, or show where it differs
+    #[arg(long, value_name = "REFERENCE", group = "task")]
+    against: Option<String>,
+    /// Referee each by the rules of this game
+    #[arg(long, value_enum, ignore_case = true, group = "task")]
+    rules: Option<Game>,
     #[command(flatten)]
     flags: DesignFlags,
-    /// The clock that they were written for
-    #[arg(long, default_value = "25kHz")]
-    clock: Frequency,
-    /// Fail a design for the finer points too, such as glitches and ghosting
+    /// The clock that they were written for [default: 25kHz]
     #[arg(long)]
+    clock: Option<Frequency>,
+    /// Fail a design for the finer points too, such as glitches and ghosting
+    #[arg(long, conflicts_with = "against")]
     strict: bool,
     /// A file or folder that every submission may include, besides its own
     #[arg(long, value_name = "PATH")]
     allow: Vec<PathBuf>,
-    /// The folder for the scripts that show broken rules again
+    /// The folder for the scripts that show broken rules again, and for the pages of feedback
     #[arg(long, value_name = "DIR", default_value = "build/check")]
     out: PathBuf,
     /// Print the results as JSON
@@ -58,87 +72,93 @@ pub struct Args {
     /// Write the results as JUnit XML too
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
+    /// Write the one design's result as Gradescope's results.json too
+    #[arg(long, value_name = "FILE")]
+    gradescope: Option<PathBuf>,
+    /// The points in that file, which the rules share [default: one for each]
+    #[arg(long, value_name = "N", requires = "gradescope", value_parser = points)]
+    points: Option<f64>,
     /// Stop a design after this much processor time [default: 60, and 60 more for each MHz of the clock]
     #[arg(long, value_name = "SECONDS")]
     time_limit: Option<NonZeroU32>,
     /// Stop a design that needs more memory than this
     #[arg(long, value_name = "MB", default_value = "2048")]
     memory_limit: NonZeroU32,
-    /// How many designs to referee at once [default: one for each core]
+    /// How many designs to judge at once [default: one for each core]
     #[arg(long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
-    /// Referee the one design in this process, and leave its row in this new file
+    /// Judge the one design in this process, and leave its row in this new file
     #[arg(long, value_name = "FILE", hide = true)]
     row: Option<PathBuf>,
+    #[command(flatten)]
+    comparison: against::Flags,
 }
 
-/// One design's result. Once the scripts are saved, each rule holds its script's path.
-#[derive(Default, Serialize, Deserialize)]
-struct Row {
-    design: String,
-    passed: bool,
-    error: Option<String>,
-    #[serde(flatten)]
-    report: Report,
-    /// The flags that `sim` needs for this design. It would refuse any others. Saving takes them.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    flags: Vec<String>,
+fn points(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|it| (0.001..=1e6).contains(it)).ok_or("give a number above 0")
 }
 
-impl Row {
-    fn unread(design: &OsStr, error: &Error) -> Self {
-        let design = design.to_string_lossy().into_owned();
-        Self { design, error: Some(error.to_string()), ..Self::default() }
+impl Args {
+    fn clock(&self) -> Frequency {
+        self.clock.unwrap_or(Frequency::MIN)
     }
 
-    fn verdict(&self) -> &'static str {
-        match (&self.error, self.passed) {
-            (Some(_), _) => "error",
-            (None, true) if self.report.will_not_build() => "passed, but will not build",
-            (None, true) => "passed",
-            (None, false) => "failed",
+    /// One check judges designs of every kind, so an option that is of no use to one is passed over.
+    fn options(&self) -> LoadOptions {
+        LoadOptions { lenient: true, ..self.flags.options() }
+    }
+
+    /// The flags that tell a design's own process what to judge it by. They may name files in `scratch`.
+    fn task(&self, scratch: &Scratch) -> anyhow::Result<Vec<OsString>> {
+        let flag = |name: &str, value: &OsStr| OsString::from_iter([name.as_ref(), value]);
+        let mut task = Vec::from_iter(self.strict.then(|| "--strict".into()));
+        if let Some(game) = self.rules.and_then(|it| it.to_possible_value()) {
+            task.push(flag("--rules=", game.get_name().as_ref()));
         }
-    }
-
-    fn warning_names(&self) -> String {
-        let mut names = Vec::from_iter(self.report.warnings.iter().map(|it| it.name.as_str()));
-        names.dedup();
-        names.join(" ")
-    }
-
-    fn rules_passed(&self) -> usize {
-        self.report.rules.iter().filter(|rule| rule.passed).count()
+        if let Some(reference) = &self.against {
+            scratch.write(REFERENCE, &against::prepare(self, reference)?)?;
+            task.push(flag("--against=", scratch.path().join(REFERENCE).as_os_str()));
+        }
+        Ok(task)
     }
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    if args.rules != Game::Fifteen && args.flags.variant().is_some() {
+    if args.rules == Some(Game::CrackTheCode) && args.flags.variant().is_some() {
         misuse("`--target` and `--forced` vary Fifteen, and not Crack the Code");
     }
     if let Some(path) = &args.row {
         return batch::serve(&args, path);
     }
-    if args.csv.is_some() && args.csv == args.junit {
-        misuse("`--csv` and `--junit` need a file each");
+    if args.gradescope.is_some() && args.designs.len() > 1 {
+        misuse("`--gradescope` takes one design, as an autograder runs once for each submission");
+    }
+    let outputs = [
+        (&args.csv, formats::CSV),
+        (&args.junit, formats::JUNIT),
+        (&args.gradescope, gradescope::RESULTS),
+    ];
+    let paths = Vec::from_iter(outputs.iter().filter_map(|(path, _)| path.as_ref()));
+    if BTreeSet::from_iter(&paths).len() < paths.len() {
+        misuse("`--csv`, `--junit` and `--gradescope` need a file each");
     }
     for path in &args.allow {
         path.metadata().map_err(Error::file("read", path))?;
     }
     args.designs.iter().for_each(|design| files::note_input(Path::new(design)));
-    type Format = fn(&[Row]) -> anyhow::Result<String>;
-    let tables: [(_, _, Format); 2] =
-        [(&args.csv, formats::CSV, formats::csv), (&args.junit, formats::JUNIT, formats::junit)];
-    for (path, kind, _) in &tables {
+    let scratch = Scratch::new()?;
+    let task = args.task(&scratch)?;
+    for (path, kind) in &outputs {
         path.iter().try_for_each(|path| check_output(path, kind))?;
     }
 
-    let mut rows = batch::referee_all(&args)?;
-    let (commands, mut mishaps) = scripts::save(&args, &mut rows);
+    let mut rows = batch::judge_all(&args, &task)?;
+    let results = gradescope::results(&rows[0], args.points)?;
+    let (commands, mut mishaps) = saving::save(&args, &mut rows);
     print(if args.json { serde_json::to_string(&rows)? } else { text::report(&rows, &commands) });
-    for (path, kind, format) in tables {
-        if let Some(path) = path {
-            mishaps.extend(files::write(path, &kind, &format(&rows)?).err());
-        }
+    let texts = [formats::csv(&rows, args.against.is_some())?, formats::junit(&rows)?, results];
+    for ((path, kind), text) in outputs.iter().zip(texts) {
+        mishaps.extend(path.iter().filter_map(|path| files::write(path, kind, &text).err()));
     }
     mishaps.iter().for_each(report);
     anyhow::ensure!(mishaps.is_empty(), "{} not written", counted(mishaps.len(), "file"));
@@ -154,28 +174,39 @@ fn check_output(path: &Path, kind: &Kind) -> crate::Result<()> {
     files::check(path, kind)
 }
 
-/// Loads and referees one design, with no limits of its own. The process can then read no other.
-fn referee(args: &Args, name: &str) -> crate::Result<Row> {
+/// Loads and judges one design, with no limits of its own. The process can then read no other.
+fn judge(args: &Args, name: &str) -> crate::Result<Row> {
     ambiguity::check_submission(name)?;
     let own = Path::new(name);
     if own.exists() {
         files::read_only_within(args.allow.iter().map(PathBuf::as_path).chain([own]))?;
     }
-    let options = LoadOptions { lenient: true, ..args.flags.options() };
-    let design = arguments::design(name, args.clock, &options)?;
-    let rules = match args.rules {
+    match (args.rules, &args.against) {
+        (Some(game), _) => referee(args, name, game),
+        (_, Some(prepared)) => against::row(args, name, Path::new(prepared)),
+        _ => unreachable!("clap asks for a task"),
+    }
+}
+
+fn referee(args: &Args, name: &str, game: Game) -> crate::Result<Row> {
+    let design = arguments::design(name, args.clock(), &args.options())?;
+    let rules = match game {
         Game::Fifteen => {
             Rules::Fifteen(args.flags.variant().or(design.variant()).unwrap_or_default())
         }
         Game::CrackTheCode => Rules::CrackTheCode,
     };
     let report = Referee::new(rules).strict(args.strict).check(&design)?;
+    Ok(Row::new(name, report, flags_for_sim(args, &design)))
+}
+
+/// Those of the flags that `design` takes.
+fn flags_for_sim(args: &Args, design: &Design) -> Vec<String> {
     let is_taken = |flag: &&[String]| match flag[0].as_str() {
-        "--top" => design.is_hdl(),
+        "--top" | "--param" => design.is_hdl(),
         _ => design.variant().is_some(),
     };
-    let flags = args.flags.words().chunks(2).filter(is_taken).flatten().cloned().collect();
-    Ok(Row { design: name.to_owned(), passed: report.passed(), error: None, report, flags })
+    args.flags.words().chunks(2).filter(is_taken).flatten().cloned().collect()
 }
 
 /// A stranger's text, with nothing in it that a terminal, a comment or XML would trip on.

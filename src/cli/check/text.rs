@@ -1,6 +1,6 @@
 //! The results for a person: what went wrong with each design, and then one table.
 
-use super::scripts::Commands;
+use super::saving::Commands;
 use super::{Row, lines, one_line};
 
 pub fn report(rows: &[Row], commands: &Commands) -> String {
@@ -32,6 +32,7 @@ fn details(row: &Row, commands: &Commands, lists_all: bool) -> String {
     for warning in &row.report.warnings {
         text += &item("warning", &format!("{}: ", warning.name), &warning.message);
     }
+    text.extend(row.feedback.iter().map(|path| item("page", "", path)));
     if text.is_empty() { text } else { format!("{}\n{text}\n", one_line(&row.design)) }
 }
 
@@ -42,7 +43,7 @@ fn table(rows: &[Row]) -> String {
             all => format!("{}/{all}", row.rules_passed()),
         };
         let broken = Vec::from_iter(row.report.broken().map(|rule| &*rule.name)).join(" ");
-        [one_line(&row.design), row.verdict().to_owned(), score, broken, row.warning_names()]
+        [one_line(&row.design), row.verdict(), score, broken, row.warning_names()]
     };
     let head = ["design", "verdict", "rules", "broken", "warnings"].map(str::to_owned);
     let cells = Vec::from_iter([head].into_iter().chain(rows.iter().map(cells)));

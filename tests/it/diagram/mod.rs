@@ -1,5 +1,5 @@
 //! `gatecade diagram`, and `Diagram`.
 
 mod blocks;
-mod controllers;
+pub mod controllers;
 mod hdl;

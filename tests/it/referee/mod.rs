@@ -1,6 +1,6 @@
 //! The referee: right designs pass, and wrong ones are told why.
 
-mod command;
+pub mod command;
 mod mutation;
 mod submissions;
 
