@@ -35,7 +35,16 @@ pub enum Error {
         /// The system's reason.
         cause: io::Error,
     },
-    /// A request that cannot be met as it stands, such as an unknown name.
+    /// A request that is refused, such as one with an unknown name.
+    #[error("{what}\n{help}")]
+    #[non_exhaustive]
+    Refused {
+        /// What is wrong.
+        what: String,
+        /// What to do about it.
+        help: String,
+    },
+    /// Any other request that cannot be met as it stands.
     #[error("{0}")]
     Request(String),
     /// An outside tool is missing, or it failed.
@@ -65,6 +74,10 @@ impl Error {
         move |cause| Self::File { action, path, cause }
     }
 
+    pub(crate) fn refused(what: impl Into<String>, help: impl Into<String>) -> Self {
+        Self::Refused { what: what.into(), help: help.into() }
+    }
+
     /// `name` is none of `known`.
     pub(crate) fn unknown(kind: &str, name: &str, known: &[&str], otherwise: &str) -> Self {
         let typed = name.to_lowercase();
@@ -73,7 +86,10 @@ impl Error {
             .or_else(|| nearest(name, known.iter().copied()))
             .map_or(String::new(), |guess| format!(" (did you mean `{guess}`?)"));
         let known = known.join(", ");
-        Self::Request(format!("unknown {kind} `{name}`{guess}\nuse one of: {known}{otherwise}"))
+        Self::refused(
+            format!("unknown {kind} `{name}`{guess}"),
+            format!("use one of: {known}{otherwise}"),
+        )
     }
 }
 

@@ -1,6 +1,6 @@
 //! Games for real FPGA boards, from rust-hdl components and a small Forth CPU.
 //!
-//! A [`Design`] is a game at a clock rate. Play it on a [`sim::VirtualPanel`], or
+//! A [`Design`] is a game, or any other hardware, at a clock rate. Play it on a [`sim::VirtualPanel`], or
 //! turn it into Verilog and a bitstream.
 //!
 //! ```
@@ -31,10 +31,12 @@ mod engine;
 mod error;
 mod files;
 pub mod flow;
+mod games;
 pub mod hardware;
 mod hdl;
 mod live;
 mod netlist;
+mod parts;
 pub mod prelude;
 pub mod referee;
 pub mod sim;

@@ -31,8 +31,9 @@ foreach slack [concat $setup $hold] {
 set figures [open $top.figures w]
 puts $figures "logic_cells [llength [get_cells -quiet -hierarchical -filter {REF_NAME =~ LUT*}]]"
 puts $figures "block_rams [llength [get_cells -quiet -hierarchical -filter {REF_NAME =~ RAMB*}]]"
-if {$setup ne ""} {
-    puts $figures "fmax_mhz [expr {1000.0 / ([get_property PERIOD [get_clocks clock]] - $setup)}]"
+# With several clocks, the worst slack need not be that of any one of them.
+if {$setup ne "" && [llength [get_clocks]] == 1} {
+    puts $figures "fmax_mhz [expr {1000.0 / ([get_property PERIOD [get_clocks]] - $setup)}]"
 }
 close $figures
 

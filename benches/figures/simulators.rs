@@ -48,7 +48,7 @@ fn threaded(design: &Design, cycles: u64) -> Outcome<f64> {
         let game = sim.wait(10 * cycles, game)?;
         sim.done(game)
     });
-    let (game, start) = (Box::new(Boxed(design.instantiate())), Instant::now());
+    let (game, start) = (Box::new(Boxed(design.instantiate().unwrap())), Instant::now());
     simulation.run(game, 10 * cycles + 100).map_err(|error| format!("{error:?}"))?;
     Ok(start.elapsed().as_secs_f64())
 }

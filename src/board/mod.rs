@@ -1,33 +1,28 @@
-//! Boards: which pin does what, and the Verilog that follows from that.
-//!
-//! One table of ports feeds both the top module and the constraints, so they cannot differ.
+//! Boards: which part is on which pin, and which of a design's ports goes there.
 
-#[allow(dead_code)]
+mod binding;
 pub(crate) mod constraints;
 mod file;
+mod find;
 mod fpga;
-mod groups;
+mod lookup;
 mod model;
-#[allow(dead_code)]
 pub(crate) mod parts;
-mod shim;
-pub(crate) mod shortfall;
+mod shortfall;
 pub(crate) mod text;
-mod wrapper;
 
 use std::path::Path;
 
+pub(crate) use binding::Binding;
 pub(crate) use fpga::{Fpga, Kind};
 pub use model::Load;
 pub(crate) use model::{Programmer, Programming, UsbId};
-pub(crate) use parts::Pull;
-use parts::{NamedPins, Part, PartKind, PinId};
-pub(crate) use shim::{Pin, Port, Role};
+pub(crate) use parts::{Colour, Cross, NamedPins, Part, PartKind, Pin, PinId, Pull, Vga};
 pub use shortfall::Shortfall;
 
 use crate::hardware::Frequency;
 use crate::source::{Source, stem};
-use crate::{Design, Error, Result};
+use crate::{Design, Error, Result, verilog};
 
 /// The built-in boards' names and files.
 pub(crate) const BUILT_IN: [(&str, &str); 16] = [
@@ -49,7 +44,7 @@ pub(crate) const BUILT_IN: [(&str, &str); 16] = [
     ("tang-nano-9k", include_str!("../../constraints/tang-nano-9k.toml")),
 ];
 
-/// An FPGA, its clock, and the pins of the panel.
+/// An FPGA, its clocks, and the parts that are wired to its pins.
 ///
 /// ```
 /// use gatecade::{Board, Design};
@@ -64,15 +59,12 @@ pub struct Board {
     name: String,
     description: String,
     clock: Frequency,
-    pub(crate) pins: Vec<parts::Pin>,
+    pub(crate) pins: Vec<Pin>,
     pub(crate) parts: Vec<Part>,
     /// Gatecade's own port names, each as wide as the board has. A pin may stand under several.
     pub(crate) named: Vec<NamedPins>,
     /// The outputs that stay low, and those that stay high, in a design that does not use them.
     pub(crate) held: [Vec<PinId>; 2],
-    pub(crate) ports: Vec<Port>,
-    /// Further pins, which become ports for a design that uses them.
-    groups: Vec<Port>,
     pub(crate) baud: u32,
     pub(crate) fpga: Fpga,
     /// What to know about the toolchain when it is missing or fails.
@@ -132,14 +124,19 @@ impl Board {
         Self { clock, ..self }
     }
 
-    pub(crate) fn pin(&self, id: PinId) -> &parts::Pin {
+    pub(crate) fn pin(&self, id: PinId) -> &Pin {
         &self.pins[id.0]
     }
 
     /// One self-contained Verilog file, whose top module has this board's pins.
     ///
-    /// It fails if the design was made for another clock rate.
+    /// It fails if the design was made for another clock rate, or if a port has no pin.
     pub fn verilog(&self, design: &Design) -> Result<String> {
+        self.top_module(design).map(|(_, verilog)| verilog)
+    }
+
+    /// The same, after the binding that its constraints must be written from.
+    pub(crate) fn top_module(&self, design: &Design) -> Result<(Binding, String)> {
         if design.clock() != self.clock {
             return Err(Error::Request(format!(
                 "`{}` was made for {}, but the clock of `{}` is {}\n\
@@ -150,11 +147,16 @@ impl Board {
                 self.clock
             )));
         }
-        design.check_outputs_are_driven()?;
-        wrapper::file(
-            &self.fitted_to(design)?,
-            &design.for_board(self.baud, self.fpga.live_words()),
-        )
+        let binding = Binding::for_build(design, self)?;
+        let modules =
+            design.for_board(self.baud, self.fpga.live_words()).verilog_inside(&binding.top)?;
+        let what = format!(
+            "{} for the board \"{}\" at {}",
+            design.top(),
+            text::comment(&self.description),
+            self.clock
+        );
+        Ok((binding, verilog::file(&what, &modules)))
     }
 }
 

@@ -1,12 +1,16 @@
-//! What a design uses and a board lacks.
+//! The contacts and lights that a design uses and a board lacks, in words.
 
 use std::fmt;
 
-use super::Board;
-use super::{Pin, Role};
+use super::binding::Claim;
+use super::{Binding, Board};
 use crate::Design;
-use crate::design::needs::{Need, is_display};
-use crate::design::ports::{BUTTONS, CONTACTS, DIGITS, LEDS, PanelPort, RESET, SEGMENTS, SWITCHES};
+use crate::design::guide::Urgency;
+use crate::design::panel::{BUTTONS, CONTACTS, DIGITS, LEDS, RESET, SEGMENTS, SWITCHES};
+
+const COUNTS: [&str; 11] =
+    ["none", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
+const SEGMENT_NAMES: [&str; 8] = ["a", "b", "c", "d", "e", "f", "g", "the point"];
 
 /// A contact or a light that a design uses and a board lacks. It prints as a sentence.
 #[derive(Clone, Debug, PartialEq)]
@@ -40,83 +44,99 @@ impl Board {
     /// # Ok::<(), gatecade::Error>(())
     /// ```
     pub fn shortfalls(&self, design: &Design) -> Vec<Shortfall> {
-        self.lacks(design.name(), &design.needs())
+        Binding::new(design, self).map(|binding| binding.shortfalls(design)).unwrap_or_default()
     }
+}
 
-    pub(crate) fn lacks(&self, design: &str, needs: &[Need]) -> Vec<Shortfall> {
-        let shortfall = |need: &Need| {
-            let text = self.describe(design, need)?;
-            Some(Shortfall { text, is_essential: need.is_essential })
-        };
-        let mut shortfalls = Vec::from_iter(needs.iter().filter_map(shortfall));
-        // Both halves of a missing display give the same sentence.
-        shortfalls.dedup();
+impl Binding {
+    pub fn shortfalls(&self, design: &Design) -> Vec<Shortfall> {
+        let mut roles = Vec::from_iter(self.panel_claims.iter().map(|it| it.0.role.as_str()));
+        roles.dedup();
+        let mut shortfalls: Vec<Shortfall> = Vec::new();
+        for shortfall in roles.into_iter().flat_map(|role| self.shortfalls_of(design, role)) {
+            // Both halves of a missing display give the same sentence.
+            if !shortfalls.contains(&shortfall) {
+                shortfalls.push(shortfall);
+            }
+        }
         shortfalls
     }
 
-    fn describe(&self, design: &str, need: &Need) -> Option<String> {
-        let (port, fitted) = (need.port, self.fitted(need.port));
-        let lacking = Some(need.bits & !fitted).filter(|&bits| bits != 0)?;
-        let verb = if CONTACTS.contains(&port) { "reads" } else { "drives" };
-        let wanted = match need.name {
-            Some(name) => format!("{name} {}", parts(port, need.bits)),
-            None if is_display(port) && fitted == 0 => format!("`{design}` drives the display"),
-            None => format!("`{design}` {verb} {}", parts(port, lacking)),
+    fn shortfalls_of(&self, design: &Design, role: &str) -> Vec<Shortfall> {
+        let bits = |keep: &dyn Fn(&Claim, bool) -> bool| {
+            let claims =
+                self.panel_claims.iter().filter(|it| it.0.role == role && keep(&it.0, it.1));
+            claims.fold(0_u64, |bits, it| bits | 1_u64.unbounded_shl(it.0.index as u32))
         };
-        let is_a_row = fitted.count_ones() == fitted.trailing_ones();
-        let has = match fitted.count_ones() as usize {
-            count if count == 0 || (is_a_row && port != SEGMENTS) => {
-                ["none", "one", "two", "three", "four", "five", "six", "seven"][count].to_owned()
-            }
-            _ => format!("only {}", parts(port, fitted)),
-        };
-        Some(format!("{wanted}, and this board has {has}"))
-    }
-
-    /// The bits of one of the panel's ports that have a pin.
-    pub(crate) fn fitted(&self, port: PanelPort) -> u8 {
-        let static_digits = self.ports.iter().filter_map(|it| match it.role {
-            Role::Hex(digit) => Some((1 << digit, carried(it.pins.iter()))),
-            _ => None,
+        let placed = bits(&|_, is_placed| is_placed);
+        let mut used = bits(&|claim, _| {
+            design.used_bits(claim.bit.port).is_some() && design.is_used(claim.bit)
         });
-        match static_digits.reduce(|a, b| (a.0 | b.0, a.1 & b.1)) {
-            Some((digits, _)) if port == DIGITS => digits,
-            Some((_, segments)) if port == SEGMENTS => segments,
-            _ => carried(self.pins_of(port)),
+        let width = bits(&|_, _| true).checked_ilog2().map_or(0, |highest| highest + 1);
+        let has = match placed.count_ones() as usize {
+            count
+                if placed != 0
+                    && (count != placed.trailing_ones() as usize || role == SEGMENTS.name) =>
+            {
+                format!("only {}", parts(role, placed, width))
+            }
+            count => COUNTS.get(count).map_or(count.to_string(), |&word| word.to_owned()),
+        };
+        let shortfall = |wanted: String, urgency| Shortfall {
+            text: format!("{wanted}, and this board has {has}"),
+            is_essential: urgency == Urgency::Essential,
+        };
+
+        let mut found = Vec::new();
+        for need in design.guide.needs.iter().filter(|need| need.port.name == role) {
+            let bits = u64::from(need.bits) & used;
+            if bits & !placed != 0 && need.urgency != Urgency::None {
+                found.push(shortfall(
+                    format!("{} {}", need.name, parts(role, bits, width)),
+                    need.urgency,
+                ));
+            }
+            used &= !bits;
         }
-    }
-
-    /// The buttons whose work a switch does.
-    pub(crate) fn stand_ins(&self) -> u8 {
-        carried(self.pins_of(BUTTONS).filter(|pin| pin.is_stand_in))
-    }
-
-    fn pins_of(&self, port: PanelPort) -> impl Iterator<Item = &Pin> {
-        self.ports.iter().filter(move |it| it.role.name() == port.name).flat_map(|it| &it.pins)
+        let lacking = match used & !placed {
+            0 => return found,
+            _ if placed == 0 && [SEGMENTS.name, DIGITS.name].contains(&role) => {
+                "the display".to_owned()
+            }
+            lacking => parts(role, lacking, width),
+        };
+        let verb = if CONTACTS.iter().any(|port| port.name == role) { "reads" } else { "drives" };
+        // Power-up is a reset too.
+        let urgency = if role == RESET.name { Urgency::Useful } else { design.guide.urgency };
+        found.push(shortfall(format!("`{}` {verb} {lacking}", design.name()), urgency));
+        found
     }
 }
 
-fn carried<'a>(pins: impl Iterator<Item = &'a Pin>) -> u8 {
-    pins.fold(0, |bits, pin| bits | 1 << pin.carries)
-}
-
-/// As in "button 4", "LEDs 0 to 5" or "segments a, b and the point".
-pub(crate) fn parts(port: PanelPort, bits: u8) -> String {
-    // Each bit's label, in the order in which they are said.
-    let (one, many, labels) = match port {
-        RESET => return "a reset contact".to_owned(),
-        SEGMENTS if bits == 0x80 => return "the decimal point".to_owned(),
-        BUTTONS => ("button", "buttons", "1,2,3,4"),
-        SWITCHES => ("switch", "switches", "0,1,2,3,4,5,6,7"),
-        LEDS => ("LED", "LEDs", "0,1,2,3,4,5,6,7"),
-        SEGMENTS => ("segment", "segments", "a,b,c,d,e,f,g,the point"),
-        _ => ("digit", "digits", "1,2,3,4"),
+/// As in "button 4", "LEDs 0 to 5" or "segments a, b and the point", of a role with `width` bits.
+fn parts(role: &str, bits: u64, width: u32) -> String {
+    let set = Vec::from_iter((0..width).filter(|bit| bits >> bit & 1 == 1));
+    let numbers = |first: u32| Vec::from_iter(set.iter().map(|bit| (bit + first).to_string()));
+    let segments = || {
+        Vec::from_iter(set.iter().map(|&bit| {
+            SEGMENT_NAMES.get(bit as usize).map_or(bit.to_string(), |&it| it.to_owned())
+        }))
     };
-    // Players count digits from the left.
-    let bits = if port == DIGITS { bits.reverse_bits() >> 4 } else { bits };
-    let chosen = labels.split(',').enumerate().filter(|(bit, _)| bits >> bit & 1 == 1);
-    let is_a_run = bits.count_ones() + bits.leading_zeros() + bits.trailing_zeros() == u8::BITS;
-    match &Vec::from_iter(chosen.map(|(_, label)| label))[..] {
+    let (one, many, labels) = match role {
+        _ if role == RESET.name => return "a reset contact".to_owned(),
+        _ if role == BUTTONS.name => ("button", "buttons", numbers(1)),
+        _ if role == SWITCHES.name => ("switch", "switches", numbers(0)),
+        _ if role == LEDS.name => ("LED", "LEDs", numbers(0)),
+        // Players count digits from the left.
+        _ if role == DIGITS.name => {
+            ("digit", "digits", set.iter().rev().map(|bit| (width - bit).to_string()).collect())
+        }
+        _ if bits == 0x80 => return "the decimal point".to_owned(),
+        _ if role == SEGMENTS.name => ("segment", "segments", segments()),
+        _ => return format!("the static digit `{role}`"),
+    };
+    let is_a_run = bits.count_ones() + bits.leading_zeros() + bits.trailing_zeros() == u64::BITS;
+    match &labels[..] {
         [] => format!("no {many}"),
         [only] => format!("{one} {only}"),
         [first, _, .., last] if is_a_run => format!("{many} {first} to {last}"),

@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::output::{note, quoted, warn};
+use super::output::{misuse, note, warn};
 use super::{ambiguity, own};
+use crate::board::Binding;
 use crate::files::Folder;
 use crate::hardware::{Frequency, Variant, VariantError};
 use crate::hdl::Parameter;
@@ -11,6 +12,10 @@ use crate::source::stem;
 use crate::toolchain::{self, BITSTREAMS, Seeding};
 use crate::whyp::Program;
 use crate::{Board, Design, LoadOptions, Shortfall};
+
+/// The clock of a design whose own is not known yet, or that times a serial line, a picture or a tone
+/// with no board. At the slowest clock, those would make no sense.
+pub const LIKELY_HERTZ: u64 = 25_000_000;
 
 /// The options of every command that takes a design.
 #[derive(clap::Args, Clone, Default)]
@@ -21,6 +26,9 @@ pub struct DesignFlags {
     /// Set a parameter of the top module, or a generic of the top entity
     #[arg(long = "param", value_name = "NAME=VALUE")]
     parameters: Vec<Parameter>,
+    /// The design's pins: an .xdc, .qsf, .pcf, .lpf, .cst, .csv or .tcl [default: those in its folder]
+    #[arg(long, value_name = "FILE")]
+    pub pins: Option<String>,
     /// The score that wins Fifteen, 7 to 26 [default: 15]
     #[arg(long, value_name = "N", value_parser = target, allow_negative_numbers = true)]
     target: Option<u8>,
@@ -56,7 +64,8 @@ impl DesignFlags {
     /// For [`design`]. A referee sets `lenient` in them, as the variant is its own too.
     pub fn options(&self) -> LoadOptions {
         let (top, parameters) = (self.top.clone(), self.parameters.clone());
-        LoadOptions { top, parameters, variant: self.variant(), ..LoadOptions::default() }
+        let pins = self.pins.as_ref().map(PathBuf::from);
+        LoadOptions { top, parameters, pins, variant: self.variant(), ..LoadOptions::default() }
     }
 
     /// The flags as they were typed, for another command on the same design.
@@ -64,6 +73,7 @@ impl DesignFlags {
         let number = |value: Option<u8>| value.map(|it| it.to_string());
         let flags = [
             ("--top", self.top.clone()),
+            ("--pins", self.pins.clone()),
             ("--target", number(self.target)),
             ("--forced", number(self.forced)),
         ];
@@ -72,10 +82,26 @@ impl DesignFlags {
         given.chain(parameters).flatten().collect()
     }
 
-    /// The start of the command that plays a script on the same design.
-    pub fn sim_command(&self, program: &str, design: &str) -> String {
-        let words = [design.to_owned()].into_iter().chain(self.words()).map(|word| quoted(&word));
-        format!("{program} sim {}", Vec::from_iter(words).join(" "))
+    /// The design and its board, after their warnings. With no board named, it is the one that the
+    /// design's pins are for. `clock` replaces the board's own.
+    pub fn load_on_board(
+        &self,
+        name: &str,
+        named: Option<&str>,
+        clock: Option<Frequency>,
+    ) -> anyhow::Result<Option<(Design, Board)>> {
+        let named = named.map(|name| board(name, clock)).transpose()?;
+        let design = self.load(
+            name,
+            named.as_ref().map_or(Frequency::from_hertz(LIKELY_HERTZ)?, Board::clock),
+        )?;
+        let found = || {
+            crate::Result::<_>::Ok(Board::of_design(&design)?.map(|board| with_clock(board, clock)))
+        };
+        let Some(board) = named.map_or_else(found, |it| Ok(Some(it)))? else { return Ok(None) };
+        let design = design.at(board.clock())?;
+        warnings_of(&Binding::new(&design, &board)?, &design, &board).iter().for_each(note);
+        Ok(Some((design, board)))
     }
 
     /// The flags that a whole game takes.
@@ -108,7 +134,7 @@ pub fn program(name: &str) -> anyhow::Result<Program> {
     if let Ok(Some(_)) = own::find(name) {
         anyhow::bail!("`{name}` has no CPU and no program\nuse `play` or `sim`");
     }
-    let program = crate::design::find_program(name)?;
+    let program = crate::games::find_program(name)?;
     warn(program.warnings());
     if !program.printed().is_empty() {
         note(program.printed().trim_end_matches('\n'));
@@ -140,9 +166,9 @@ pub struct TargetArgs {
     design: String,
     #[command(flatten)]
     flags: DesignFlags,
-    /// A built-in board, or the path of a board file
+    /// A built-in board, or the path of a board file [default: the one that the design's pins are for]
     #[arg(long)]
-    board: String,
+    board: Option<String>,
     /// The folder to build in [default: one under build/]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -155,18 +181,26 @@ pub struct TargetArgs {
 impl TargetArgs {
     /// The design, the board, and the folder to build in.
     pub fn load(&self, clock: Option<Frequency>) -> anyhow::Result<(Design, Board, PathBuf)> {
-        let out = self.out.clone().unwrap_or_else(|| default_folder(&[&self.design, &self.board]));
-        let load = || {
-            let board = board(&self.board, clock)?;
-            anyhow::Ok((self.flags.load(&self.design, board.clock())?, board))
+        let folder = |board: &str| {
+            self.out.clone().unwrap_or_else(|| default_folder(&[&self.design, board]))
         };
         // A program that no longer compiles must not leave its last bitstream looking current.
-        let (design, board) = load().inspect_err(|_| {
-            if let Err(error) = self.discard_bitstreams(&out) {
-                note(format_args!("warning: an earlier bitstream may be left: {error}"));
-            }
-        })?;
-        warn_of_shortfalls(&design, &board);
+        let loaded = self
+            .flags
+            .load_on_board(&self.design, self.board.as_deref(), clock)
+            .inspect_err(|_| {
+                let built_in = crate::board::BUILT_IN.map(|it| it.0);
+                let boards = self.board.as_deref().map_or(built_in.to_vec(), |named| vec![named]);
+                if let Err(error) =
+                    boards.into_iter().try_for_each(|board| self.discard_bitstreams(&folder(board)))
+                {
+                    note(format_args!("warning: an earlier bitstream may be left: {error}"));
+                }
+            })?;
+        let Some((design, board)) = loaded else {
+            misuse("give `--board`, since no pins tell which it is")
+        };
+        let out = folder(self.board.as_deref().unwrap_or(board.name()));
         if self.seed.is_some() && toolchain::of(&board, design.top()).seeding() == Seeding::None {
             note("note: Vivado has no seed, so --seed changes nothing");
         }
@@ -174,7 +208,7 @@ impl TargetArgs {
     }
 
     fn discard_bitstreams(&self, out: &Path) -> crate::Result<()> {
-        let top = crate::design::ports::top_name(&stem(&self.design));
+        let top = crate::design::panel::top_name(&stem(&self.design));
         if out.is_dir() { folder(out, &top)?.discard(&BITSTREAMS) } else { Ok(()) }
     }
 }
@@ -182,27 +216,33 @@ impl TargetArgs {
 /// A board, with `clock` in place of its own if one is given.
 pub fn board(name: &str, clock: Option<Frequency>) -> crate::Result<Board> {
     ambiguity::check_board(name)?;
-    let board = Board::load(name)?;
-    let Some(clock) = clock.filter(|&clock| clock != board.clock()) else { return Ok(board) };
+    Ok(with_clock(Board::load(name)?, clock))
+}
+
+fn with_clock(board: Board, clock: Option<Frequency>) -> Board {
+    let Some(clock) = clock.filter(|&clock| clock != board.clock()) else { return board };
     note(format_args!(
         "note: timed for {clock}, so it will not keep time on the board's own {}",
         board.clock()
     ));
-    Ok(board.with_clock(clock))
+    board.with_clock(clock)
 }
 
-/// Names each contact and light that the design uses and the board lacks.
-pub fn warn_of_shortfalls(design: &Design, board: &Board) {
-    let shortfalls = board.shortfalls(design);
-    shortfalls.iter().for_each(|shortfall| note(format_args!("warning: {shortfall}")));
+/// The binding's own, and one for each contact and light that the design uses and the board lacks.
+pub fn warnings_of(binding: &Binding, design: &Design, board: &Board) -> Vec<String> {
+    let (mut warnings, shortfalls) = (binding.warnings.clone(), binding.shortfalls(design));
+    warnings.extend(shortfalls.iter().map(|shortfall| format!("warning: {shortfall}")));
     // Only of a game that we list do we know what it cannot do without.
-    if ambiguity::is_listed(design.name()) && shortfalls.iter().any(Shortfall::is_essential) {
-        note(format_args!(
-            "warning: `{}` cannot be played on `{}`; `gatecade list` shows where it can",
-            design.name(),
-            board.name()
+    if design.is_game()
+        && ambiguity::is_listed(design.name())
+        && shortfalls.iter().any(Shortfall::is_essential)
+    {
+        let (design, board) = (design.name(), board.name());
+        warnings.push(format!(
+            "warning: `{design}` cannot be played on `{board}`; `gatecade list` shows where it can"
         ));
     }
+    warnings
 }
 
 /// Locks a folder for the files `TOP.*`, and says so if that means waiting.

@@ -7,10 +7,10 @@ use anyhow::{anyhow, bail};
 use super::arguments::{self, DesignFlags};
 use super::output::{note, print, warn};
 use super::{ambiguity, own};
+use crate::design::guide::Guide;
 use crate::diagram::Diagram;
 use crate::files::{self, Kind};
 use crate::hardware::{Frequency, Variant};
-use crate::sim::guide::Guide;
 use crate::source::{SAVE_AS_UTF_8, Source};
 use crate::web::{self, Page};
 use crate::{Design, LoadOptions};
@@ -50,7 +50,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let design = design(&args.design, args.clock, &options)?;
     let guide = match &args.rules {
         Some(rules) => guide(rules, options.variant.unwrap_or_default())?,
-        None => Guide::of(&design, &args.design),
+        None => design.guide.clone(),
     };
     // A program may have such bytes in its comments and still run, but the page shows those too.
     let files = design.image().into_iter().flat_map(|image| image.own_files());
@@ -64,7 +64,12 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 
     // The page goes to strangers, who have no business with the author's folders.
     let file_name = Path::new(&args.design).file_name().and_then(|name| name.to_str());
-    let replay = flags.sim_command(own::program_anywhere(), file_name.unwrap_or("."));
+    let replay = super::bench::BenchSource {
+        design: file_name.unwrap_or(".").to_owned(),
+        flags,
+        ..Default::default()
+    }
+    .sim_command(own::program_anywhere());
     let diagram = if args.no_inside { None } else { diagram(&design, &args.state)? };
     let page = Page { design: &design, guide, replay, shows_inside: !args.no_inside, diagram };
     let html = page.html()?;
@@ -112,12 +117,12 @@ fn diagram(design: &Design, state: &[String]) -> anyhow::Result<Option<Diagram>>
 
 fn guide(rules: &str, variant: Variant) -> anyhow::Result<Guide> {
     let guide = match rules.to_lowercase().as_str() {
-        "fifteen" => Guide::fifteen(variant, None),
-        "crack-the-code" => Guide::crack_the_code(),
+        "fifteen" => crate::games::fifteen::guide(variant),
+        "crack-the-code" => crate::games::crack_the_code::guide(),
         _ => {
             let advice = "`--rules` takes `fifteen`, `crack-the-code` or a text file";
             let file = Source::read(Path::new(rules)).map_err(|error| anyhow!("{error}\n{advice}"));
-            return Ok(Guide::of_rules(file?.all_text()?));
+            return Ok(Guide::default().with_rules(file?.all_text()?));
         }
     };
     ambiguity::refuse_if(Path::new(rules).is_file(), "game", rules)?;

@@ -1,4 +1,4 @@
-//! `gatecade generate`: Verilog for a board, for the plain panel, or of one block.
+//! `gatecade generate`: Verilog for a board, with a design's own ports, or of one block.
 
 use std::path::PathBuf;
 
@@ -6,6 +6,7 @@ use clap::ArgGroup;
 
 use super::arguments::{self, default_folder};
 use super::output::{misuse, print};
+use crate::board::Binding;
 use crate::flow::{DEFAULT_SEED, write_sources};
 use crate::hardware::Frequency;
 use crate::toolchain::BITSTREAMS;
@@ -15,11 +16,11 @@ use crate::verilog;
 #[command(group = ArgGroup::new("timing").args(["board", "clock"]).multiple(true))]
 pub struct Args {
     /// A design from `gatecade list`, a WHYP file, or a file or folder of Verilog or VHDL
-    #[arg(required_unless_present = "block", requires = "timing")]
+    #[arg(required_unless_present = "block")]
     design: Option<String>,
     #[command(flatten)]
     flags: arguments::DesignFlags,
-    /// A built-in board, or the path of a board file
+    /// A built-in board, or the path of a board file [default: the one that the design's pins are for]
     #[arg(long)]
     board: Option<String>,
     /// The clock's rate, such as 25kHz; with a board, it replaces the board's own
@@ -41,21 +42,28 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             arguments::folder(&out(&[block]), &verilog::identifier(block))?
                 .write(&[file], &BITSTREAMS)?
         }
-        (_, Some(name), Some(board_name), clock) => {
-            let board = arguments::board(board_name, clock)?;
-            let design = args.flags.load(name, board.clock())?;
-            arguments::warn_of_shortfalls(&design, &board);
-            let folder = arguments::folder(&out(&[name, board_name]), design.top())?;
-            write_sources(&folder, &design, &board, DEFAULT_SEED)?
-        }
-        (_, Some(name), None, Some(clock)) => {
+        (_, Some(name), None, Some(clock)) if args.flags.pins.is_none() => {
             let design = args.flags.load(name, clock)?;
             design.check_outputs_are_driven()?;
             let file = ("v", design.verilog()?);
             arguments::folder(&out(&[name]), design.top())?.write(&[file], &BITSTREAMS)?
         }
-        // Clap asks for these only where the design's name was typed.
-        _ => misuse("give `--board` or `--clock`"),
+        (_, Some(name), named, clock) => {
+            let Some((design, board)) = args.flags.load_on_board(name, named.as_deref(), clock)?
+            else {
+                misuse("give `--board` or `--clock`")
+            };
+            // Nothing is created for a design that cannot go on the board.
+            Binding::for_build(&design, &board)?;
+            let folder = out(&[name, named.as_deref().unwrap_or(board.name())]);
+            write_sources(
+                &arguments::folder(&folder, design.top())?,
+                &design,
+                &board,
+                DEFAULT_SEED,
+            )?
+        }
+        _ => misuse("name a design, or give `--block`"),
     };
     files.iter().for_each(|file| print(file.to_string_lossy()));
     Ok(())

@@ -2,6 +2,7 @@
 
 use super::output::print;
 use super::{arguments, own};
+use crate::board::Binding;
 use crate::hardware::Frequency;
 use crate::{Board, Error, LoadOptions, Shortfall, board, verilog};
 
@@ -23,18 +24,16 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let row = |(name, summary): (&str, &str)| format!("  {name:<15} {summary}\n");
     // What a design needs does not depend on its clock. One that has an error suits no board.
     let clock = Frequency::from_hertz(12_000_000)?;
-    let needs = |(name, _)| {
-        let design = arguments::design_by_name_first(name, clock, &LoadOptions::default()).ok()?;
-        Some((name, design.needs(), design))
-    };
-    let designs = Vec::from_iter(own::designs().into_iter().filter_map(needs));
+    let load =
+        |(name, _)| arguments::design_by_name_first(name, clock, &LoadOptions::default()).ok();
+    let designs = Vec::from_iter(own::designs().into_iter().filter_map(load));
     let (mut boards, mut playable) = (String::new(), String::new());
     for (name, _) in board::BUILT_IN {
         let board = Board::load(name)?;
         boards += &row((name, &format!("{} ({})", board.description(), board.fpga.toolchain.name)));
-        let suited = designs.iter().filter_map(|(name, needs, design)| {
-            let lacks_a_part = board.lacks(name, needs).iter().any(Shortfall::is_essential);
-            (!lacks_a_part && board.fitted_to(design).is_ok()).then_some(*name)
+        let suited = designs.iter().filter_map(|design| {
+            let shortfalls = Binding::for_build(design, &board).ok()?.shortfalls(design);
+            (!shortfalls.iter().any(Shortfall::is_essential)).then_some(design.name())
         });
         playable += &row((name, &Vec::from_iter(suited).join(", ")));
     }

@@ -24,7 +24,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         return load(&args);
     }
     // The files are known once they have been read, and a save during the transfer must count.
-    let _ = crate::design::find_program(&args.program.program);
+    let _ = crate::games::find_program(&args.program.program);
     let mut watch = Watch::new();
     loop {
         if let Err(error) = load(&args) {

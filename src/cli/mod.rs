@@ -2,6 +2,7 @@
 
 mod ambiguity;
 mod arguments;
+mod bench;
 mod build;
 mod check;
 mod compile;
@@ -22,6 +23,7 @@ mod own;
 mod play;
 mod port;
 mod run;
+mod screenshot;
 mod setup;
 mod signals;
 mod sim;
@@ -61,7 +63,7 @@ enum Command {
     Load(load::Args),
     /// Talk to the CPU at a Forth prompt, on a board that runs `live` or a simulated one
     Console(console::Args),
-    /// Play a script against a design, and check what its panel shows
+    /// Play a script against a design, and check what it shows
     Sim(sim::Args),
     /// Mark designs against a reference, scripts, or the rules of a game
     Check(check::Args),

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use clap::builder::Resettable;
 use clap::{Arg, Command};
 
-use crate::design::BUILT_IN;
+use crate::games::BUILT_IN;
 use crate::{Error, Recipe, Result};
 
 static RECIPES: OnceLock<Vec<Recipe>> = OnceLock::new();
@@ -24,7 +24,8 @@ fn recipes() -> &'static [Recipe] {
 pub fn designs() -> Vec<(&'static str, &'static str)> {
     let own = recipes().iter().map(|recipe| (recipe.name(), recipe.summary()));
     let is_hidden = |name: &str| recipes().iter().any(|recipe| recipe.name() == name);
-    own.chain(BUILT_IN.into_iter().filter(|it| !is_hidden(it.0))).collect()
+    own.chain(BUILT_IN.iter().map(|it| (it.name, it.summary)).filter(|it| !is_hidden(it.0)))
+        .collect()
 }
 
 /// The crate's design of that name, or nothing if the library should look for it.

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde_json::json;
 
+use super::bench::{Bench, BenchFlags, BenchSource};
 use super::output::{note, print, warn_of_ghosting};
-use super::{arguments, engine};
+use super::{arguments, engine, screenshot};
 use crate::Error;
 use crate::error::counted;
 use crate::files::{self, Kind};
@@ -22,6 +23,8 @@ pub struct Args {
     design: String,
     #[command(flatten)]
     flags: arguments::DesignFlags,
+    #[command(flatten)]
+    bench: BenchFlags,
     /// The moves and expectations, one a line
     #[arg(long, value_name = "FILE")]
     script: PathBuf,
@@ -37,13 +40,16 @@ pub struct Args {
         requires = "vcd"
     )]
     signals: Vec<String>,
+    /// Save the monitor's last whole frame as a PNG picture
+    #[arg(long, value_name = "FILE")]
+    screenshot: Option<PathBuf>,
     /// Seeds the timing and the bounce of the contacts, and so the die and the code
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
     /// The simulator
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     engine: engine::Any,
-    /// The design's clock [default: the script's, or else 25kHz]
+    /// The design's clock [default: the script's; or else its board's, unless it is a game; or else 25kHz]
     #[arg(long)]
     clock: Option<Frequency>,
     /// Print the result as JSON
@@ -54,14 +60,19 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<()> {
     let engine = Engine::from(args.engine);
     let script = Script::load(&args.script)?;
-    let clock = args.clock.or(script.clock()).unwrap_or(Frequency::MIN);
+    let (design, flags, bench, clock) =
+        (args.design, args.flags, args.bench, args.clock.or(script.clock()));
+    let Bench { design, board, .. } =
+        BenchSource { design, flags, bench, clock, ..BenchSource::default() }.load_aloud()?;
+    let clock = design.clock();
     if let Some(named) = script.clock().filter(|&named| named != clock) {
         note(format_args!("warning: the script is for {named}, and may draw otherwise at {clock}"));
     }
     let script = script.at_any_clock();
-    let design = script.prepare(&args.flags.load(&args.design, clock)?)?;
+    let design = script.prepare(&design)?;
     args.vcd.iter().try_for_each(|path| files::check(path, &Kind::WAVEFORM))?;
-    if script.expectations() == 0 {
+    args.screenshot.iter().try_for_each(|path| files::check(path, &Kind::PICTURE))?;
+    if script.expectations() == 0 && args.screenshot.is_none() {
         note("warning: the script has no `expect`, so it checks nothing");
     }
     let length = script.length(clock);
@@ -69,7 +80,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         note(format_args!("note: this is {length} cycles; `--engine compiled` is much faster"));
     }
 
-    let mut panel = VirtualPanel::unpowered(&design, engine, args.seed)?;
+    let mut panel = VirtualPanel::unpowered(&design, board.as_ref(), engine, args.seed)?;
+    script.suits(&panel)?;
     if let Some(path) = &args.vcd {
         panel.write_waveform_of(path, &Vec::from_iter(args.signals.iter().map(String::as_str)))?;
     }
@@ -81,8 +93,16 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let mut panel = panel.power_up()?;
     let result = script.play(&mut panel);
     let (display, leds, cycles, fault) =
-        (panel.display(), panel.leds(), panel.cycle(), panel.fault());
-    let ghosting = panel.ghosting();
+        (panel.display(), panel.all_leds(), panel.cycle(), panel.fault());
+    // A course project that changes digits and segments together is right enough for a board.
+    let ghosting = panel.ghosting().filter(|_| design.is_game());
+    let front = panel.front();
+    let shown = [
+        (!front.digits.is_empty()).then(|| format!("display \"{display}\"")),
+        (!front.leds.is_empty()).then(|| format!("leds {}", panel.spell_leds(leds))),
+    ];
+    // A failed script's picture is the likeliest to be looked at.
+    let saved = args.screenshot.iter().try_for_each(|path| screenshot::write(path, panel.frame()?));
     drop(panel);
     warn_of_ghosting(ghosting);
 
@@ -112,7 +132,11 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     } else if result.is_ok() {
         let held = counted(script.expectations(), "expectation");
         print(format!("ok: {held} held in {cycles} cycles"));
-        print(format!("display \"{display}\", leds {leds:02X}"));
+        let shown = Vec::from_iter(shown.into_iter().flatten());
+        if !shown.is_empty() {
+            print(shown.join(", "));
+        }
     }
-    Ok(result?)
+    result?;
+    saved
 }

@@ -2,35 +2,55 @@
 
 use super::Design;
 use crate::hardware::Panel;
+use crate::hdl::Module;
 use crate::netlist::Shape;
 use crate::netlist::rust::hierarchy::Hierarchy;
 use crate::netlist::rust::widgets::Widget;
-
-const DATAPATH: [(&str, &str); 3] = [
-    ("face", "datapath.face.q"),
-    ("score", "datapath.total.points"),
-    ("turns", "datapath.counter.turns"),
-];
 
 /// The address of the CPU's running instruction, and the number of its fault.
 pub const POSITION: &str = "cpu.position";
 pub const FAULT: &str = "cpu.fault";
 
-pub(super) const CPU: [(&str, &str); 4] =
+const CPU: [(&str, &str); 4] =
     [("position", POSITION), ("fault", FAULT), ("t", "cpu.top"), ("n", "cpu.second")];
 
-/// The registers that a design's author wrote, by their signals' paths.
+/// What is worth showing of a design's inside, by the signals' paths.
 #[derive(Clone, Default)]
-pub(super) struct Inside {
+pub(crate) struct Inside {
+    /// The register that holds its state.
     pub state: Option<String>,
-    /// All the others, the outermost first.
+    /// All the other registers that its author wrote, the outermost first.
     pub registers: Vec<String>,
+    /// Signals that its author did not write, each after a short name.
+    pub named: &'static [(&'static str, &'static str)],
+    /// The one block that its author wrote, if the rest is ours.
+    pub controller: Option<&'static str>,
 }
 
 impl Inside {
+    pub(super) fn of_cpu() -> Self {
+        Self { named: &CPU, ..Self::default() }
+    }
+
+    /// The state is the outermost register whose values have names, or else one that is called so.
+    /// The module's signals stand under `controller`, if that is given.
+    pub fn of_module(module: &Module, controller: Option<&'static str>) -> Self {
+        let Module { netlist, registers, .. } = module;
+        let is_enum = |path: &String| {
+            let mut signals = netlist.signals.iter();
+            signals.any(|it| it.path == *path && matches!(it.kind.shape, Shape::Enum(_)))
+        };
+        let is_called_state = |path: &String| path.to_lowercase().contains("state");
+        let state =
+            registers.iter().position(is_enum).or(registers.iter().position(is_called_state));
+        let prefix = controller.map(|it| format!("{it}.")).unwrap_or_default();
+        let mut registers = Vec::from_iter(registers.iter().map(|path| format!("{prefix}{path}")));
+        Self { state: state.map(|at| registers.remove(at)), registers, named: &[], controller }
+    }
+
     /// The flip-flops of `controller`, or else all that are not the panel's.
     /// The state is the outermost that holds an enum, or a controller's first.
-    pub fn of(hierarchy: &Hierarchy, controller: Option<&str>) -> Self {
+    pub(super) fn of_blocks(hierarchy: &Hierarchy, controller: Option<&'static str>) -> Self {
         let Hierarchy { scopes, signals, .. } = hierarchy;
         let root = scopes.iter().position(|scope| Some(&*scope.path) == controller);
         let (mut blocks, mut found) = (vec![root.unwrap_or(0)], Vec::new());
@@ -46,18 +66,16 @@ impl Inside {
         let state = found.iter().position(|it| matches!(it.kind.shape, Shape::Enum(_)));
         let state = state.or((root.is_some() && !found.is_empty()).then_some(0));
         let state = state.map(|index| found.remove(index).path.clone());
-        Self { state, registers: found.into_iter().map(|it| it.path.clone()).collect() }
+        let registers = found.into_iter().map(|it| it.path.clone()).collect();
+        Self { state, registers, named: &[], controller }
     }
 }
 
 impl Design {
     /// Each short name, and its signal's path. The first says where the design has got to.
     pub(crate) fn highlights(&self) -> Vec<(&'static str, &str)> {
-        if self.image().is_some() {
-            return CPU.to_vec();
-        }
         let state = self.inside.state.as_deref().map(|path| ("state", path));
-        state.into_iter().chain(self.variant.into_iter().flat_map(|_| DATAPATH)).collect()
+        state.into_iter().chain(self.inside.named.iter().copied()).collect()
     }
 
     /// The highlights and then the author's own registers, each as a short name and a path.
@@ -72,6 +90,6 @@ impl Design {
 
     /// The path of its controller among its signals, if it is one with Fifteen's datapath.
     pub(crate) fn controller(&self) -> Option<&'static str> {
-        self.variant.map(|_| "controller")
+        self.inside.controller
     }
 }

@@ -1,101 +1,107 @@
-//! A named game at a clock rate: the one thing that simulation and boards take.
+//! A design at a clock rate: its ports, its netlist and its Verilog. Simulation and boards take
+//! nothing else, whether it was written in Rust, WHYP, Verilog or VHDL.
 
-mod built_in;
-mod devices;
-mod guest;
-mod hdl;
+mod circuit;
+pub(crate) mod guide;
+pub(crate) mod hdl;
 mod highlights;
-pub(crate) mod needs;
+pub(crate) mod labels;
 mod options;
-pub(crate) mod ports;
+pub(crate) mod panel;
+mod ports;
 mod recipe;
 pub(crate) mod simulation;
+pub(crate) mod top;
+mod usage;
 
 use std::fmt;
+use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
-pub(crate) use built_in::{BUILT_IN, find_program};
-pub(crate) use highlights::{FAULT, POSITION};
-pub use options::LoadOptions;
-use ports::PanelPort;
-pub use recipe::Recipe;
-
-use crate::hardware::cpu::Live;
-use crate::hardware::cpu::instruction::ROM_WORDS;
-use crate::hardware::devices::{Direction, Fitting, PlacedPins};
+use self::guide::Guide;
+use self::hdl::Imported;
+pub(crate) use self::highlights::{FAULT, Inside, POSITION};
+pub use self::options::LoadOptions;
+pub(crate) use self::ports::{Port, PortBit, PortId};
+pub use self::recipe::Recipe;
+use self::top::TopModule;
+use crate::hardware::devices::Fitting;
 use crate::hardware::{Frequency, Game, Variant};
+use crate::hdl::Module;
+use crate::netlist::Netlist;
 use crate::netlist::rust::hierarchy::Hierarchy;
-use crate::netlist::{Netlist, Role};
-use crate::source::stem;
-use crate::verilog::layout;
 use crate::whyp::{Image, Program};
-use crate::{Diagnostic, Result, verilog};
+use crate::{Diagnostic, Result};
 
+/// Builds something for a clock rate.
+type Maker<T> = Arc<dyn Fn(Frequency) -> T + Send + Sync>;
+
+/// What a design is made from.
 #[derive(Clone)]
 enum Kind {
     Program(Program, Arc<Image>),
-    /// With the size of its program memory.
+    /// The CPU that takes programs from a host, and the size of its program memory.
     Live(Fitting, usize),
-    Custom(Arc<dyn Fn(Frequency) -> Box<dyn Game> + Send + Sync>),
+    /// A Rust block with the panel's [`Pins`](crate::hardware::Pins).
+    Game(Maker<Box<dyn Game>>),
+    /// A Rust block with any ports.
+    Block(Maker<Hierarchy>),
+    Hdl(Arc<Module>),
+    /// Verilog with the panel's ports, which only an outside simulator reads.
+    Text(Arc<str>),
 }
 
-/// A game behind the panel, at one clock rate.
+/// What is worked out once. A copy of a design with other hardware must start without it.
+#[derive(Default)]
+struct Cache {
+    netlist: OnceLock<Netlist>,
+    ports: OnceLock<Vec<Port>>,
+    used_bits: OnceLock<Option<Vec<u64>>>,
+}
+
+/// Hardware with named ports, at one clock rate.
 #[derive(Clone)]
 pub struct Design {
     name: String,
     top: String,
     clock: Frequency,
     kind: Kind,
-    warnings: Vec<Diagnostic>,
-    /// The field that holds its [`Pins`](crate::hardware::Pins), as rust-hdl spells it.
-    pins: String,
+    pub(crate) warnings: Vec<Diagnostic>,
+    /// For a game, what stands before the panel's names in the paths of its ports.
+    panel_prefix: Option<String>,
+    /// For HDL whose ports are nearly a game's or a controller's, how they differ.
+    pub(crate) misfit: Option<String>,
     /// Set for a controller that has been given Fifteen's datapath, and for nothing else.
-    variant: Option<Variant>,
-    /// How to play it, in its author's words.
-    rules: Option<String>,
-    inside: highlights::Inside,
-    /// The Verilog or VHDL that one of its blocks stands for.
-    guest: Option<Arc<guest::Guest>>,
-    /// Its netlist, once that has been read. A copy with other hardware must start without it.
-    netlist: Arc<OnceLock<Netlist>>,
+    pub(crate) variant: Option<Variant>,
+    pub(crate) guide: Guide,
+    pub(crate) inside: Inside,
+    /// The Verilog or VHDL that one of its Rust blocks stands for.
+    pub(crate) imported: Option<Arc<Imported>>,
+    /// The file of constraints that was named for it, and the path that its source was read from.
+    pub(crate) pins_file: Option<PathBuf>,
+    pub(crate) source_path: Option<PathBuf>,
+    /// The output that a speaker is wired to, if one was named.
+    pub(crate) speaker: Option<String>,
+    /// Whether a script drives its clocks, edge by edge.
+    pub(crate) has_manual_clocks: bool,
+    /// A board's top module, if that is simulated around it.
+    top_module: Option<Arc<TopModule>>,
+    cache: Arc<Cache>,
 }
 
 impl Design {
-    /// A built-in design by its name, or by its path a WHYP program, or Verilog or VHDL as a file
-    /// or a folder.
-    pub fn load(name_or_path: &str, clock: Frequency) -> Result<Self> {
-        Self::load_with(name_or_path, clock, &LoadOptions::default())
-    }
-
-    /// As [`load`](Self::load), with a top module or a variant.
-    pub fn load_with(name_or_path: &str, clock: Frequency, options: &LoadOptions) -> Result<Self> {
-        if let Some(recipe) = built_in::find_recipe(name_or_path) {
-            return recipe.design_with(clock, options);
-        }
-        if name_or_path == built_in::LIVE {
-            options.refuse_top(name_or_path)?;
-            options.refuse_variant(name_or_path)?;
-            let live = Self::new(name_or_path, clock, Kind::Live(Fitting::built_in(), ROM_WORDS));
-            return Ok(Self { rules: Some(built_in::LIVE_RULES.to_owned()), ..live });
-        }
-        let is_built_in = BUILT_IN.iter().any(|design| design.0 == name_or_path);
-        if !is_built_in && crate::hdl::is_hdl(name_or_path.as_ref()) {
-            return Self::from_hdl(name_or_path, clock, options);
-        }
-        let program = find_program(name_or_path)?;
-        options.refuse_top(name_or_path)?;
-        options.refuse_variant(name_or_path)?;
-        Self::from_program(&stem(name_or_path), &program, clock)
-    }
-
     /// A program on a CPU that is cut down to it.
     pub fn from_program(name: &str, program: &Program, clock: Frequency) -> Result<Self> {
-        let design =
-            Self::new(name, clock, Kind::Program(program.clone(), Arc::new(program.image(clock)?)));
-        Ok(Self { warnings: program.warnings().to_vec(), ..design })
+        let image = Arc::new(program.image(clock)?);
+        Ok(Self {
+            warnings: program.warnings().to_vec(),
+            guide: Guide::of_program(&image),
+            inside: Inside::of_cpu(),
+            ..Self::game(name, clock, Kind::Program(program.clone(), image))
+        })
     }
 
-    /// Your own block, which `make` builds for a clock rate. See `examples/counter.rs`.
+    /// Your own game, which `make` builds for a clock rate. See `examples/counter.rs`.
     pub fn custom<G: Game>(
         name: &str,
         clock: Frequency,
@@ -104,29 +110,85 @@ impl Design {
         Recipe::game(name, make).design(clock)
     }
 
+    /// The whole CPU, with room for `words` instructions that a host sends.
+    pub(crate) fn live(name: &str, clock: Frequency, words: usize) -> Self {
+        Self::game(name, clock, Kind::Live(Fitting::built_in(), words))
+    }
+
+    /// Any Verilog whose module `top` has the plain panel ports.
+    pub(crate) fn from_text(verilog: &str, top: &str, clock: Frequency) -> Self {
+        let design = Self::new(top, clock, Kind::Text(verilog.into()));
+        Self { top: top.to_owned(), panel_prefix: Some(String::new()), ..design }
+    }
+
+    fn game(name: &str, clock: Frequency, kind: Kind) -> Self {
+        Self { panel_prefix: Some(panel::PREFIX.to_owned()), ..Self::new(name, clock, kind) }
+    }
+
     fn new(name: &str, clock: Frequency, kind: Kind) -> Self {
-        let (name, top) = (name.to_owned(), ports::top_name(name));
         Self {
-            name,
-            top,
+            name: name.to_owned(),
+            top: panel::top_name(name),
             clock,
             kind,
             warnings: Vec::new(),
-            pins: ports::FIELD.to_owned(),
+            panel_prefix: None,
+            misfit: None,
             variant: None,
-            rules: None,
-            inside: highlights::Inside::default(),
-            guest: None,
-            netlist: Arc::default(),
+            guide: Guide::default(),
+            inside: Inside::default(),
+            imported: None,
+            pins_file: None,
+            source_path: None,
+            speaker: None,
+            has_manual_clocks: false,
+            top_module: None,
+            cache: Arc::default(),
         }
+    }
+
+    /// The same design with other hardware.
+    fn remade(&self, kind: Kind) -> Self {
+        Self { kind, cache: Arc::default(), ..self.clone() }
     }
 
     /// The same design for another clock.
     pub(crate) fn at(&self, clock: Frequency) -> Result<Self> {
-        match &self.kind {
-            Kind::Program(program, _) => Self::from_program(&self.name, program, clock),
-            _ => Ok(Self { clock, netlist: Arc::default(), ..self.clone() }),
+        let design = match &self.kind {
+            _ if clock == self.clock => self.clone(),
+            Kind::Hdl(_) | Kind::Text(_) => self.clone(),
+            Kind::Program(program, _) => {
+                self.remade(Kind::Program(program.clone(), Arc::new(program.image(clock)?)))
+            }
+            kind => self.remade(kind.clone()),
+        };
+        Ok(Self { clock, ..design })
+    }
+
+    /// The same design for a board's serial rate, and for its room for a writable program.
+    pub(crate) fn for_board(&self, baud: u32, live_words: usize) -> Self {
+        let mut kind = self.kind.clone();
+        match &mut kind {
+            Kind::Program(_, image) if image.fitting.baud != baud => {
+                Arc::make_mut(image).fitting.baud = baud;
+            }
+            Kind::Live(fitting, words) => (fitting.baud, *words) = (baud, live_words),
+            _ => return self.clone(),
         }
+        self.remade(kind)
+    }
+
+    /// The same design, whose `RANDOM` gives `draws` in turn. Any but a program stays as it is.
+    pub(crate) fn drawing(&self, draws: &[u16]) -> Result<Self> {
+        let Kind::Program(program, _) = &self.kind else { return Ok(self.clone()) };
+        let program = program.drawing(draws);
+        let image = Arc::new(program.image(self.clock)?);
+        Ok(self.remade(Kind::Program(program, image)))
+    }
+
+    /// The same design, to be simulated through the pins of a top module.
+    pub(crate) fn inside_of(&self, top: TopModule) -> Self {
+        Self { top_module: Some(Arc::new(top)), ..self.clone() }
     }
 
     /// The name that it was given, or its file's stem.
@@ -149,81 +211,40 @@ impl Design {
         self.variant
     }
 
-    pub(crate) fn rules(&self) -> Option<&str> {
-        self.rules.as_deref()
-    }
-
     /// The compiler's warnings for a program, or the latches and loose nets of Verilog or VHDL.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.warnings
     }
 
-    /// A self-contained Verilog file whose top module has the plain panel ports,
-    /// and one for each group of pins that a program uses.
-    pub fn verilog(&self) -> Result<String> {
-        Ok(self.verilog_around(&self.core_modules(false)?))
+    /// Whether it is a user's Verilog or VHDL.
+    pub fn is_hdl(&self) -> bool {
+        self.module().is_some()
     }
 
-    fn verilog_around(&self, core: &verilog::Modules) -> String {
-        let top = &self.top;
-        let (mut ports, mut links): (Vec<_>, Vec<_>) = ports::all()
-            .map(|(role, PanelPort { name, width })| {
-                (ports::declaration(role, width, name), (self.core_port(name), name.to_owned()))
-            })
-            .unzip();
-        for PlacedPins { group, .. } in self.device_pins() {
-            let role = if group.direction == Direction::Input { Role::Input } else { Role::Output };
-            ports.push(ports::declaration(role, group.width, &self.device_port(&group)));
-        }
-        let (mut lines, further) = self.device_wiring(|group| self.device_port(group));
-        links.extend(further);
-        lines.extend(layout::instance(&self.core_module(), self.core_instance(), links));
-        let (ports, lines) = (ports.join(",\n    "), layout::indented(lines).join("\n"));
-        let text = format!("module {top} (\n    {ports}\n);\n{lines}\nendmodule\n");
-        let body = format!("{}\n{}", verilog::top_module(top, text), core.text);
-        verilog::file(&format!("{top} for a clock of {}", self.clock), &body)
+    /// Whether it has the panel's seven ports, as a program and a controller of Fifteen do too.
+    pub fn is_game(&self) -> bool {
+        self.panel_prefix.is_some()
     }
 
-    /// The design's own modules, without a top module around them.
-    pub(crate) fn core_modules(&self, has_probes: bool) -> Result<verilog::Modules> {
-        let name = self.core_module();
-        let style = verilog::Style { has_probes, ..verilog::Style::new(&name, &self.top) };
-        verilog::modules(&self.hierarchy(), style)
-    }
-
-    /// The outermost of the design's own modules.
-    pub(crate) fn core_module(&self) -> String {
-        format!("{}_core", self.top)
-    }
-
-    /// What a top module calls its instance of that. Icarus would confuse it with a module of its
-    /// name.
-    pub(crate) fn core_instance(&self) -> &'static str {
-        if self.top == "core" { "inner_core" } else { "core" }
-    }
-
-    /// What that module calls one of the panel's ports.
-    pub(crate) fn core_port(&self, port: &str) -> String {
-        verilog::plain(&format!("{}${port}", self.pins))
-    }
-
-    /// The rust-hdl block itself, for a testbench that does without the virtual panel.
-    pub fn instantiate(&self) -> Box<dyn Game> {
+    /// The user's Verilog or VHDL, if it has any.
+    pub(crate) fn module(&self) -> Option<&Module> {
         match &self.kind {
-            Kind::Program(_, image) => Box::new(image.computer()),
-            Kind::Live(fitting, words) => Box::new(Live::new(self.clock, fitting, *words)),
-            Kind::Custom(make) => make(self.clock),
+            Kind::Hdl(module) => Some(module),
+            _ => self.imported.as_ref().map(|imported| &imported.module),
         }
-    }
-
-    fn hierarchy(&self) -> Hierarchy {
-        let game = self.instantiate();
-        Hierarchy::named(&*game, game.type_name())
     }
 
     pub(crate) fn image(&self) -> Option<&Image> {
         let Kind::Program(_, image) = &self.kind else { return None };
         Some(image)
+    }
+
+    /// The devices of its CPU, if it has one.
+    pub(crate) fn fitting(&self) -> Option<&Fitting> {
+        match &self.kind {
+            Kind::Live(fitting, _) => Some(fitting),
+            _ => self.image().map(|image| &image.fitting),
+        }
     }
 }
 

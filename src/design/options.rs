@@ -1,5 +1,8 @@
 //! What may be said of a design beyond its name and its clock.
 
+use std::path::PathBuf;
+
+use super::Design;
 use crate::hardware::Variant;
 use crate::hdl::{Parameter, ReadOptions};
 use crate::{Error, Result};
@@ -20,6 +23,8 @@ pub struct LoadOptions {
     pub(crate) top: Option<String>,
     pub(crate) variant: Option<Variant>,
     pub(crate) parameters: Vec<Parameter>,
+    pub(crate) pins: Option<PathBuf>,
+    pub(crate) speaker: Option<String>,
     /// Passes over an option that is of no use, as one referee judges designs of every kind.
     pub(crate) lenient: bool,
 }
@@ -48,8 +53,25 @@ impl LoadOptions {
         ReadOptions { top: self.top.as_deref(), parameters: &self.parameters, keeps_unknown: false }
     }
 
+    /// The file of constraints that says which pin each port is on.
+    #[must_use]
+    pub fn with_pins(self, path: impl Into<PathBuf>) -> Self {
+        Self { pins: Some(path.into()), ..self }
+    }
+
+    /// The output, or one bit of one, that a speaker is wired to in simulation.
+    #[must_use]
+    pub fn with_speaker(self, port: &str) -> Self {
+        Self { speaker: Some(port.to_owned()), ..self }
+    }
+
+    /// `design` with the options that suit every design.
+    pub(crate) fn applied_to(&self, design: Design) -> Design {
+        Design { pins_file: self.pins.clone(), speaker: self.speaker.clone(), ..design }
+    }
+
     /// For the design `name`, which has no modules to choose from.
-    pub(super) fn refuse_top(&self, name: &str) -> Result<()> {
+    pub(crate) fn refuse_top(&self, name: &str) -> Result<()> {
         match self.top {
             Some(_) if !self.lenient => Err(Error::Request(format!(
                 "`{name}` is not Verilog or VHDL, so it has no top module to choose\n\
@@ -67,7 +89,7 @@ impl LoadOptions {
     pub(crate) fn refuse_variant(&self, name: &str) -> Result<()> {
         match self.variant {
             Some(_) if !self.lenient => Err(Error::Request(format!(
-                "`{name}` is a whole game, and a variant changes only the datapath that a controller of Fifteen gets\n\
+                "`{name}` is no controller of Fifteen, and a variant changes only the datapath that one gets\n\
                  leave out `--target` and `--forced`, and change the design's own source"
             ))),
             _ => Ok(()),

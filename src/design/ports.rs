@@ -1,81 +1,198 @@
-//! The panel's ports, for all that writes them into a file. They mirror [`Pins`].
+//! A design's ports, and the signals that they stand for.
 
-use rust_hdl::prelude::Atom;
+use rust_hdl::prelude::AtomKind;
 
-use crate::hardware::Pins;
-use crate::hardware::devices::{console, tone};
-use crate::netlist::Role;
+use super::{Design, Kind, panel};
+use crate::hardware::devices::{self, PlacedPins};
 use crate::netlist::rust::hierarchy::Hierarchy;
-use crate::{Error, Result, verilog};
+use crate::netlist::rust::tristate::PULL;
+use crate::netlist::{Direction, Role, Shape, Signal};
+use crate::{hdl, verilog};
 
-/// What the built-in games call their `Pins`.
-pub(super) const FIELD: &str = "pins";
+/// The computer's two signals that carry the pins of all its devices.
+pub(super) const SENSE: &str = "sense[0]";
+pub(super) const DRIVE: &str = "drive[0]";
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct PanelPort {
-    pub name: &'static str,
-    pub width: usize,
+/// The index of a port among its design's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct PortId(pub usize);
+
+/// One bit of a port, counted from its lowest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct PortBit {
+    pub port: PortId,
+    pub bit: u32,
 }
 
-pub(crate) const CLOCK: PanelPort = PanelPort { name: "clock", width: 1 };
-pub(crate) const RESET: PanelPort = PanelPort { name: "reset", width: 1 };
-pub(crate) const BUTTONS: PanelPort = PanelPort { name: "buttons", width: 4 };
-pub(crate) const SWITCHES: PanelPort = PanelPort { name: "switches", width: 8 };
-pub(crate) const LEDS: PanelPort = PanelPort { name: "leds", width: 8 };
-pub(crate) const SEGMENTS: PanelPort = PanelPort { name: "segments", width: 8 };
-pub(crate) const DIGITS: PanelPort = PanelPort { name: "digits", width: 4 };
-
-/// The inputs other than the clock.
-pub(crate) const CONTACTS: [PanelPort; 3] = [RESET, BUTTONS, SWITCHES];
-/// The outputs.
-pub(crate) const LAMPS: [PanelPort; 3] = [LEDS, SEGMENTS, DIGITS];
-
-/// Each port, after its direction.
-pub(crate) fn all() -> impl Iterator<Item = (Role, PanelPort)> {
-    let inputs = [CLOCK].into_iter().chain(CONTACTS).map(|port| (Role::Input, port));
-    inputs.chain(LAMPS.map(|port| (Role::Output, port)))
+#[derive(Clone, Debug)]
+pub(crate) struct Port {
+    /// As scripts and constraints name it.
+    pub name: String,
+    pub direction: Direction,
+    pub width: u32,
+    /// The declared index of each bit, lowest bit first. A scalar has none.
+    pub indices: Vec<i64>,
+    pub is_clock: bool,
+    /// The path of the signal that carries it, and its lowest bit there. Only the ports of a CPU's
+    /// devices share a signal.
+    pub path: String,
+    pub offset: u32,
+    /// The port is the inverse of those bits, so that it rests high from power-up.
+    pub is_inverted: bool,
 }
 
-/// A port's direction, as Verilog and messages say it.
-pub(super) fn direction(role: Role) -> &'static str {
-    if role == Role::Input { "input" } else { "output" }
-}
+impl Port {
+    fn of_signal(signal: &Signal, direction: Direction) -> Self {
+        let width = signal.kind.width;
+        Self {
+            name: signal.path.clone(),
+            direction,
+            width,
+            indices: usual_indices(width),
+            is_clock: direction == Direction::Input && signal.kind.shape == Shape::Clock,
+            path: signal.path.clone(),
+            offset: 0,
+            is_inverted: false,
+        }
+    }
 
-/// As in `input wire [3:0] buttons`.
-pub(super) fn declaration(role: Role, width: usize, name: &str) -> String {
-    format!("{} wire {}{name}", direction(role), verilog::range(width))
-}
+    fn of_hdl(port: &hdl::Port, signals: &[Signal]) -> Self {
+        let (name, indices) = (port.name.clone(), port.indices.clone());
+        let plain = Self::of_signal(&signals[port.signal], port.direction);
+        Self { name, indices, is_clock: port.is_clock, ..plain }
+    }
 
-/// The field that holds the pins of a game, as rust-hdl spells it. They must be its only inputs.
-pub(super) fn field_of(pins: &Pins, hierarchy: &Hierarchy, name: &str) -> Result<String> {
-    let clock = pins.clock.id();
-    let mut inputs =
-        hierarchy.signals.iter().zip(&hierarchy.declared).filter(|it| it.0.role == Role::Input);
-    let field =
-        inputs.clone().find(|it| it.1.id == clock).and_then(|it| it.1.name.strip_suffix("$clock"));
-    let field = field.ok_or_else(|| {
-        Error::Design(format!(
-            "in `{name}`, the `Pins` that `Game::pins` returns are not ports of the block\n\
-             keep them in a field of the block itself, whose name does not start with `_`"
-        ))
-    })?;
-    match inputs.find(|it| it.1.name.rsplit_once('$').is_none_or(|(owner, _)| owner != field)) {
-        None => Ok(field.to_owned()),
-        Some((extra, _)) => Err(Error::Design(format!(
-            "in `{name}`, nothing on the panel drives the input `{}`\n\
-             a game's only inputs are its `Pins`; make it a `Local` or a `Constant`",
-            extra.path
-        ))),
+    fn of_device(PlacedPins { group, offset }: PlacedPins) -> Self {
+        let (direction, path) = match group.direction {
+            devices::Direction::Input => (Direction::Input, SENSE),
+            devices::Direction::Output => (Direction::Output, DRIVE),
+        };
+        let width = group.width as u32;
+        Self {
+            name: group.name,
+            direction,
+            width,
+            indices: usual_indices(width),
+            is_clock: false,
+            path: path.to_owned(),
+            offset: offset as u32,
+            is_inverted: group.rests_high,
+        }
+    }
+
+    /// As in `sw[3]`, or the name alone of a scalar.
+    pub fn bit_name(&self, bit: u32) -> String {
+        let index = self.indices.get(bit as usize);
+        index.map_or(self.name.clone(), |index| format!("{}[{index}]", self.name))
+    }
+
+    /// The path of the signal by which the outside gives it a level, unless it is an output.
+    pub fn input_path(&self) -> Option<String> {
+        match self.direction {
+            Direction::Input => Some(self.path.clone()),
+            Direction::InOut => Some(format!("{}{PULL}", self.path)),
+            Direction::Output => None,
+        }
     }
 }
 
-/// The ports that a top module can have beyond the panel's.
-const FURTHER: [&str; 9] =
-    ["hex0", "hex1", "hex2", "hex3", "held_low", "held_high", console::RX, console::TX, tone::PIN];
+/// Those of `[width-1:0]`. The tools disagree on the name of a one-bit vector's bit, so it has none.
+pub(crate) fn usual_indices(width: u32) -> Vec<i64> {
+    if width == 1 { Vec::new() } else { (0..width.into()).collect() }
+}
 
-/// The top module of the design `name`. Verilator refuses one that has a port of its own name.
-pub(crate) fn top_name(name: &str) -> String {
-    let top = verilog::identifier(name);
-    let is_port = all().any(|(_, port)| port.name == top) || FURTHER.contains(&top.as_str());
-    if is_port { format!("game_{top}") } else { top }
+/// The ports of the outermost block.
+pub(super) fn of_hierarchy(hierarchy: &Hierarchy) -> Vec<Port> {
+    let port = |(signal, kind): (&Signal, AtomKind)| match (signal.role, kind) {
+        (Role::Input, _) => Some(Port::of_signal(signal, Direction::Input)),
+        (Role::Output, AtomKind::InOutParameter) => Some(Port::of_signal(signal, Direction::InOut)),
+        (Role::Output, _) => Some(Port::of_signal(signal, Direction::Output)),
+        _ => None,
+    };
+    hierarchy
+        .signals
+        .iter()
+        .zip(hierarchy.declared.iter().map(|it| it.kind))
+        .filter_map(port)
+        .collect()
+}
+
+impl Design {
+    /// In the order of their declaration, but a game's seven come first, under the panel's names.
+    pub(crate) fn ports(&self) -> &[Port] {
+        self.cache.ports.get_or_init(|| {
+            let ports = match (&self.kind, self.fitting()) {
+                (Kind::Hdl(module), _) => module
+                    .ports
+                    .iter()
+                    .map(|it| Port::of_hdl(it, &module.netlist.signals))
+                    .collect(),
+                (Kind::Game(_) | Kind::Block(_), _) => of_hierarchy(&self.hierarchy()),
+                (_, fitting) => {
+                    let prefix = self.panel_prefix.as_deref().unwrap_or_default();
+                    let devices = fitting.into_iter().flat_map(|it| it.pins()).map(Port::of_device);
+                    let own = |signal: Signal| {
+                        let is_input = signal.role == Role::Input;
+                        let signal = Signal { path: format!("{prefix}{}", signal.path), ..signal };
+                        let direction = if is_input { Direction::Input } else { Direction::Output };
+                        Port::of_signal(&signal, direction)
+                    };
+                    panel::signals().into_iter().map(own).chain(devices).collect()
+                }
+            };
+            self.with_panel_first(ports)
+        })
+    }
+
+    fn with_panel_first(&self, mut ports: Vec<Port>) -> Vec<Port> {
+        let Some(prefix) = &self.panel_prefix else { return ports };
+        for (_, wanted) in panel::all().rev() {
+            let path = format!("{prefix}{}", wanted.name);
+            if let Some(at) = ports.iter().position(|it| it.name.eq_ignore_ascii_case(&path)) {
+                let (name, indices) = (wanted.name.to_owned(), usual_indices(wanted.width as u32));
+                let port =
+                    Port { name, indices, is_clock: wanted == panel::CLOCK, ..ports.remove(at) };
+                ports.insert(0, port);
+            }
+        }
+        ports
+    }
+
+    pub(crate) fn port(&self, id: PortId) -> &Port {
+        &self.ports()[id.0]
+    }
+
+    pub(crate) fn port_ids(&self) -> impl Iterator<Item = (PortId, &Port)> {
+        self.ports().iter().enumerate().map(|(index, port)| (PortId(index), port))
+    }
+
+    /// The port of that name, in any letter case if no port has it exactly.
+    pub(crate) fn find_port(&self, name: &str) -> Option<PortId> {
+        let exact = self.port_ids().find(|it| it.1.name == name);
+        exact.or(self.port_ids().find(|it| it.1.name.eq_ignore_ascii_case(name))).map(|it| it.0)
+    }
+
+    /// The bits of one port, lowest first.
+    pub(crate) fn bits_of(&self, port: PortId) -> impl Iterator<Item = PortBit> + use<> {
+        (0..self.port(port).width).map(move |bit| PortBit { port, bit })
+    }
+
+    /// Every bit of every port.
+    pub(crate) fn port_bits(&self) -> impl Iterator<Item = PortBit> {
+        self.port_ids().flat_map(|(port, _)| self.bits_of(port))
+    }
+
+    pub(crate) fn bit_name(&self, PortBit { port, bit }: PortBit) -> String {
+        self.port(port).bit_name(bit)
+    }
+
+    /// What a top module calls the port `name`. It may not be a reserved word or the module's own name.
+    pub(crate) fn top_port_name(&self, name: &str) -> String {
+        let plain = verilog::plain(name);
+        let is_taken_from_a_device = self.fitting().is_some()
+            && (plain.starts_with("panel_")
+                || ["core", "drain", "sampled", "pull_down", "static_display"].contains(&&*plain));
+        let is_taken = verilog::is_reserved(&plain) || plain == self.top && self.is_game();
+        if is_taken || is_taken_from_a_device { format!("_{plain}") } else { plain }
+    }
 }

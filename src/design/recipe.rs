@@ -3,66 +3,73 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::{Design, Kind, LoadOptions, highlights, ports};
+use rust_hdl::prelude::Block;
+
+use super::guide::Guide;
+use super::{Design, Inside, Kind, LoadOptions, panel, ports};
 use crate::Result;
-use crate::hardware::{Frequency, Game, Variant};
+use crate::hardware::{Frequency, Game};
 use crate::netlist::rust::hierarchy::Hierarchy;
 
-/// Fifteen around your controller, as a [`Recipe`] with the given name.
-///
-/// The controller is a rust-hdl block with a `Default`, and with these fields. It may have
-/// more outputs. [`Datapath`](crate::hardware::Datapath) says what each one means.
-///
-/// | fields | type |
-/// |---|---|
-/// | `clock` | `Signal<In, Clock>` |
-/// | `reset`, `roll`, `add`, `pass`, `six`, `fifteen`, `over` | `Signal<In, Bit>` |
-/// | `spin`, `count`, `score`, `win`, `lose` | `Signal<Out, Bit>` |
-///
-/// ```
-/// use gatecade::hardware::{Frequency, MealyController};
-/// use gatecade::sim::VirtualPanel;
-///
-/// let design = gatecade::fifteen!("mine", MealyController).design(Frequency::MIN)?;
-/// assert_eq!(VirtualPanel::new(&design, 1)?.display(), "  00");
-/// # Ok::<(), gatecade::Error>(())
-/// ```
-#[macro_export]
-macro_rules! fifteen {
-    ($name:expr, $controller:ty $(,)?) => {
-        $crate::Recipe::fifteen($name, $crate::fifteen_around!($controller))
-    };
-}
+/// Builds the design of a name, for a clock rate.
+type Build = dyn Fn(&str, Frequency, &LoadOptions) -> Result<Design> + Send + Sync;
 
 /// How to build a [`Design`] from your own Rust, at whatever clock rate a command asks for.
 ///
-/// [`Recipe::game`] makes one of a whole game, and [`fifteen!`] of a controller.
+/// [`Recipe::block`] makes one of any block, [`Recipe::game`] of a game behind the panel, and
+/// [`fifteen!`](crate::fifteen) of a controller.
 #[derive(Clone)]
 pub struct Recipe {
     name: String,
     rules: Option<String>,
-    /// It is a controller with Fifteen's datapath, so a variant changes it.
-    is_fifteen: bool,
-    make: Arc<dyn Fn(Frequency, Variant) -> Box<dyn Game> + Send + Sync>,
+    /// What `list` says of it if it has no rules.
+    summary: &'static str,
+    /// Whether its designs have the panel's ports.
+    pub(crate) is_game: bool,
+    build: Arc<Build>,
 }
 
 impl Recipe {
+    /// A block with any ports, which `make` builds for a clock rate. See `examples/blinker.rs`.
+    pub fn block<B: Block>(
+        name: &str,
+        make: impl Fn(Frequency) -> B + Send + Sync + 'static,
+    ) -> Self {
+        let make = Arc::new(move |clock| {
+            let mut block = make(clock);
+            block.connect_all();
+            Hierarchy::of(&block)
+        });
+        let build = move |name: &str, clock, options: &LoadOptions| {
+            options.refuse_variant(name)?;
+            let design = Design::new(name, clock, Kind::Block(make.clone()));
+            let hierarchy = design.hierarchy();
+            hierarchy.check_connected(&design.top)?;
+            design.cache.ports.get_or_init(|| ports::of_hierarchy(&hierarchy));
+            Ok(Design { inside: Inside::of_blocks(&hierarchy, None), ..design })
+        };
+        Self { is_game: false, ..Self::of_game(name, "your own design", build) }
+    }
+
     /// A whole game, which `make` builds for a clock rate. See `examples/counter.rs`.
     pub fn game<G: Game>(
         name: &str,
         make: impl Fn(Frequency) -> G + Send + Sync + 'static,
     ) -> Self {
-        Self { is_fifteen: false, ..Self::fifteen(name, move |clock, _| make(clock)) }
+        let make = Arc::new(make);
+        Self::of_game(name, "your own game", move |name, clock, options| {
+            options.refuse_variant(name)?;
+            let make = make.clone();
+            Design::from_game(name, clock, None, move |clock| make(clock))
+        })
     }
 
-    /// What [`fifteen!`] calls.
-    #[doc(hidden)]
-    pub fn fifteen<G: Game>(
+    pub(crate) fn of_game(
         name: &str,
-        make: impl Fn(Frequency, Variant) -> G + Send + Sync + 'static,
+        summary: &'static str,
+        build: impl Fn(&str, Frequency, &LoadOptions) -> Result<Design> + Send + Sync + 'static,
     ) -> Self {
-        let make = Arc::new(move |clock, variant| Box::new(make(clock, variant)) as Box<dyn Game>);
-        Self { name: name.to_owned(), rules: None, is_fifteen: true, make }
+        Self { name: name.to_owned(), rules: None, summary, is_game: true, build: Arc::new(build) }
     }
 
     /// The text that `play` shows under the board. Keys stand in backquotes.
@@ -81,34 +88,37 @@ impl Recipe {
         self.design_with(clock, &LoadOptions::default())
     }
 
-    /// The design at a clock rate, in the variant that `options` asks for.
+    /// The design at a clock rate, with the variant and the pins that `options` ask for.
     pub fn design_with(&self, clock: Frequency, options: &LoadOptions) -> Result<Design> {
         options.refuse_top(&self.name)?;
-        if !self.is_fifteen {
-            options.refuse_variant(&self.name)?;
+        let mut design = (self.build)(&self.name, clock, options)?;
+        if let Some(rules) = &self.rules {
+            design.guide = Guide::with_rules(design.guide, rules);
         }
-        let (make, variant) = (self.make.clone(), options.variant.unwrap_or_default());
-        let kind = Kind::Custom(Arc::new(move |clock| make(clock, variant)));
-        let mut design = Design::new(&self.name, clock, kind);
-        design.variant = self.is_fifteen.then_some(variant);
-        design.rules.clone_from(&self.rules);
-
-        let mut game = design.instantiate();
-        game.connect_all();
-        let hierarchy = Hierarchy::of(&*game);
-        hierarchy.check_connected(&design.top)?;
-        design.pins = ports::field_of(game.pins(), &hierarchy, &design.top)?;
-        design.inside = highlights::Inside::of(&hierarchy, design.controller());
-        Ok(design)
+        Ok(options.applied_to(design))
     }
 
     /// One line for `list`.
     pub(crate) fn summary(&self) -> &str {
-        match self.rules.as_deref().and_then(|rules| rules.trim().lines().next()) {
-            Some(line) => line,
-            None if self.is_fifteen => "the die game, with your controller",
-            None => "your own game",
-        }
+        self.rules.as_deref().and_then(|rules| rules.trim().lines().next()).unwrap_or(self.summary)
+    }
+}
+
+impl Design {
+    /// The game that `make` builds. If its author wrote only one of its blocks, that is `controller`.
+    pub(crate) fn from_game<G: Game>(
+        name: &str,
+        clock: Frequency,
+        controller: Option<&'static str>,
+        make: impl Fn(Frequency) -> G + Send + Sync + 'static,
+    ) -> Result<Self> {
+        let mut game = make(clock);
+        game.connect_all();
+        let hierarchy = Hierarchy::of(&game);
+        let design = Self::new(name, clock, Kind::Game(Arc::new(move |it| Box::new(make(it)))));
+        hierarchy.check_connected(&design.top)?;
+        let panel_prefix = Some(panel::prefix_of(game.pins(), &hierarchy, &design.top)?);
+        Ok(Self { panel_prefix, inside: Inside::of_blocks(&hierarchy, controller), ..design })
     }
 }
 

@@ -1,230 +1,198 @@
-//! Starts a design on an engine, wired by the panel's ports.
+//! Starts a design on an engine, with the signals that a host drives and watches.
 
 use rust_hdl::prelude::ToBits;
 
-use super::devices::{DRIVE, SENSE};
-use super::ports::{self, CLOCK, CONTACTS, LAMPS, PanelPort};
-use super::{Design, highlights};
-use crate::Result;
+use super::circuit::Core;
+use super::{Design, FAULT, POSITION, panel};
 use crate::engine::{Compiled, Engine, External, Simulator, Stepped, Stepper, Subject, Wiring};
-use crate::hardware::Game;
-use crate::hardware::cpu::{Computer, set_sense};
-use crate::hardware::devices::{Direction, MOST_PINS};
-use crate::netlist::rust;
-use crate::netlist::rust::hierarchy::{Hierarchy, as_in_rust};
-use crate::netlist::{Netlist, Role, Signal, Type};
+use crate::hardware::cpu::Computer;
+use crate::hardware::{Frequency, Game};
+use crate::netlist::rust::hierarchy::Hierarchy;
+use crate::netlist::rust::tristate::PULL;
+use crate::netlist::{Netlist, Role, Signal, clocks, rust};
+use crate::{Error, Result};
 
-/// How to find the panel's ports and the highlights among a design's signals.
-pub(super) struct Layout<'a> {
-    /// The field that holds the ports. Plain Verilog has none.
-    pub field: Option<&'a str>,
-    pub highlights: Vec<(&'a str, &'a str)>,
+/// The signals by which a host runs a design, by their paths.
+#[derive(Clone, Default)]
+pub(crate) struct Connections {
+    /// Each input that an oscillator drives, and its hertz.
+    pub clocks: Vec<(String, u64)>,
+    /// A game's are its contacts in the panel's order, and then the pins of its devices.
+    pub inputs: Vec<String>,
+    /// A run ends with any cycle that changes one of these, or a CPU's fault, which comes last.
+    pub watched: Vec<String>,
+    /// The signal that says where the design has got to.
+    pub followed: Option<String>,
 }
 
-impl Layout<'_> {
-    fn of_computer() -> Self {
-        Self { field: Some(ports::FIELD), highlights: highlights::CPU.to_vec() }
-    }
-
-    /// It goes by the path in Rust, which is the same on every engine.
-    fn port(&self, signals: &[Signal], port: &str) -> Option<usize> {
-        let path =
-            self.field.map_or(port.to_owned(), |field| as_in_rust(&format!("{field}${port}")));
-        Signal::find(signals, &path)
-    }
-
-    fn find(&self, signals: &[Signal], ports: &[PanelPort]) -> Vec<usize> {
-        ports.iter().filter_map(|port| self.port(signals, port.name)).collect()
-    }
-
-    /// The contacts go in, and the lamps are watched, followed by a CPU's further pins and its
-    /// fault.
-    pub fn wiring(&self, signals: &[Signal]) -> Wiring {
-        let highlight = |found: Option<&(&str, &str)>| Signal::find(signals, found?.1);
-        let fault = highlight(self.highlights.iter().find(|it| it.0 == "fault"));
-        let named = |path: &str| Signal::find(signals, path);
-        Wiring {
-            clocks: self.find(signals, &[CLOCK]),
-            inputs: self.find(signals, &CONTACTS).into_iter().chain(named(SENSE)).collect(),
-            watched: self
-                .find(signals, &LAMPS)
+impl Connections {
+    /// For a computer with nothing but its devices' pins wired.
+    pub fn of_computer(clock: Frequency) -> Self {
+        let path = |port: panel::PanelPort| format!("{}{}", panel::PREFIX, port.name);
+        Self {
+            clocks: vec![(path(panel::CLOCK), clock.hertz())],
+            inputs: panel::CONTACTS
+                .map(path)
                 .into_iter()
-                .chain(named(DRIVE))
-                .chain(fault)
+                .chain([super::ports::SENSE.into()])
                 .collect(),
-            followed: highlight(self.highlights.first()).filter(|&it| signals[it].kind.width <= 16),
+            watched: vec![super::ports::DRIVE.into(), FAULT.into()],
+            followed: Some(POSITION.into()),
+        }
+    }
+
+    /// Those that are among `signals`.
+    fn wiring(&self, signals: &[Signal]) -> Wiring {
+        let find = |path: &String| Signal::find(signals, path);
+        Wiring {
+            clocks: self.clocks.iter().filter_map(|clock| find(&clock.0)).collect(),
+            inputs: self.inputs.iter().filter_map(find).collect(),
+            watched: self.watched.iter().filter_map(find).collect(),
+            followed: self
+                .followed
+                .as_ref()
+                .and_then(find)
+                .filter(|&it| signals[it].kind.width <= 16),
         }
     }
 
     /// `recorded` names the children whose outputs a replay should compare too.
-    pub fn stepped(&self, game: Box<dyn Game>, recorded: Option<&[&str]>) -> Stepped<dyn Game> {
+    fn stepped(&self, game: Box<dyn Game>, recorded: Option<&[&str]>) -> Stepped<dyn Game> {
         let type_name = game.type_name();
         let stepper = Stepper::boxed(game, type_name, Some(|game| &mut game.pins().clock));
         let stepper = match recorded {
             Some(children) => stepper.recording_with(children),
             None => stepper,
         };
-        Stepped::new(
-            stepper,
-            |signals| self.wiring(signals),
-            |game, inputs| {
-                if let (pins, &[reset, buttons, switches, ..]) = (game.pins(), inputs) {
-                    (pins.reset.next, pins.buttons.next) = (reset != 0, buttons.to_bits());
-                    pins.switches.next = switches.to_bits();
-                }
-                if let Some(&levels) = inputs.get(CONTACTS.len()) {
-                    set_sense(game, levels);
-                }
-            },
-        )
+        let set_inputs = |game: &mut dyn Game, inputs: &[u64]| {
+            if let (pins, &[reset, buttons, switches, ..]) = (game.pins(), inputs) {
+                (pins.reset.next, pins.buttons.next) = (reset != 0, buttons.to_bits());
+                pins.switches.next = switches.to_bits();
+            }
+            if let Some((pins, levels)) =
+                game.device_inputs().zip(inputs.get(panel::CONTACTS.len()))
+            {
+                pins.next = levels.to_bits();
+            }
+        };
+        Stepped::new(stepper, |signals| self.wiring(signals), set_inputs)
     }
+}
 
-    pub fn compiled(&self, netlist: Netlist) -> Result<Compiled> {
-        let wiring = self.wiring(&netlist.signals);
-        Compiled::new(netlist, &wiring)
-    }
+/// A netlist with one clock, ready for the compiled engine.
+pub(crate) struct Runnable {
+    pub netlist: Netlist,
+    pub wiring: Wiring,
+    /// The rate of the engine's cycles: that of the fastest clock which clocks something.
+    pub rate: Frequency,
 }
 
 impl Design {
-    fn layout(&self) -> Layout<'_> {
-        Layout { field: Some(&self.pins), highlights: self.highlights() }
+    pub(crate) fn runnable(&self, connections: &Connections) -> Result<Runnable> {
+        let netlist = match &self.top_module {
+            Some(top) => top.netlist(self)?,
+            None => self.netlist()?,
+        };
+        let wiring = connections.wiring(&netlist.signals);
+        if wiring.clocks.is_empty() && (netlist.plls.is_empty() || self.has_manual_clocks) {
+            return Ok(Runnable { netlist, wiring, rate: self.clock });
+        }
+        let rates = wiring.clocks.iter().copied().zip(connections.clocks.iter().map(|it| it.1));
+        let clocks::Retimed { netlist, clock, hertz } =
+            clocks::retime(&netlist, &Vec::from_iter(rates))?;
+        let rate = Frequency::from_hertz(hertz)?;
+        Ok(Runnable { netlist, wiring: Wiring { clocks: vec![clock], ..wiring }, rate })
     }
 
-    /// The design just after power-up.
-    pub(crate) fn simulate(&self, engine: Engine) -> Result<Box<dyn Simulator>> {
-        let layout = self.layout();
-        Ok(match engine {
-            // Verilog and VHDL have no Rust to step.
-            Engine::Compiled | Engine::Rust if self.is_hdl() => {
-                Box::new(layout.compiled(self.netlist()?)?)
+    /// The design just after power-up, and the rate of the engine's cycles.
+    pub(crate) fn simulate(
+        &self,
+        engine: Engine,
+        connections: &Connections,
+    ) -> Result<(Box<dyn Simulator>, Frequency)> {
+        if matches!(engine, Engine::Icarus | Engine::Verilator) {
+            let rate = self.only_rate(connections)?;
+            return Ok((Box::new(External::new(engine, self.subject(connections)?)?), rate));
+        }
+        // Only a game's own type can set the inputs of its Rust, and only a netlist has a top module.
+        let can_step = self.top_module.is_none() && !self.has_manual_clocks;
+        let stepped = || {
+            let game = self.instantiate().ok().filter(|_| can_step)?;
+            Some((Box::new(connections.stepped(game, None)) as Box<dyn Simulator>, self.clock))
+        };
+        if engine == Engine::Rust {
+            match stepped() {
+                Some(stepped) => return Ok(stepped),
+                None if self.is_hdl() => {}
+                None => eprintln!(
+                    "note: the `rust` engine runs only a game on the panel; using `compiled`"
+                ),
             }
-            Engine::Compiled => match self.netlist() {
-                Ok(netlist) => Box::new(layout.compiled(netlist)?),
-                Err(reason) => {
-                    eprintln!("note: `{}` runs on the slower `rust` engine: {reason}", self.name);
-                    return self.simulate(Engine::Rust);
-                }
-            },
-            Engine::Rust => Box::new(layout.stepped(self.instantiate(), None)),
-            _ => Box::new(External::new(engine, self.subject()?)?),
-        })
-    }
-
-    /// The emitted Verilog, with each signal's path from its top module.
-    fn subject(&self) -> Result<Subject> {
-        let (mut signals, core) = (self.hierarchy().signals, self.core_modules(true)?);
-        let wiring = self.layout().wiring(&signals);
-        for (&signal, path) in &core.paths {
-            let port = ports::all().find(|it| self.core_port(it.1.name) == *path);
-            let inside = || format!("{}.{path}", self.core_instance());
-            signals[signal].verilog_path = port.map_or_else(inside, |port| port.1.name.to_owned());
         }
-        let verilog = self.verilog_around(&core);
-        let subject = Subject { verilog, top: self.top.clone(), signals, wiring };
-        Ok(if self.has_devices() { self.with_sense(subject) } else { subject })
-    }
-
-    /// Puts a module around the top one, which takes all further inputs as one, as the core does.
-    fn with_sense(&self, mut subject: Subject) -> Subject {
-        let (mut ports, mut links) =
-            (vec![ports::declaration(Role::Input, MOST_PINS, "sense")], Vec::new());
-        for (role, PanelPort { name, width }) in ports::all() {
-            ports.push(ports::declaration(role, width, name));
-            links.push(format!(".{name}({name})"));
+        match self.runnable(connections) {
+            Ok(Runnable { netlist, wiring, rate }) => {
+                Ok((Box::new(Compiled::new(netlist, &wiring)?), rate))
+            }
+            Err(reason) => {
+                let Some(stepped) = stepped() else { return Err(reason) };
+                eprintln!("note: `{}` runs on the slower `rust` engine: {reason}", self.name);
+                Ok(stepped)
+            }
         }
-        for pins in self.device_pins().iter().filter(|it| it.group.direction == Direction::Input) {
-            let port = self.device_port(&pins.group);
-            let not = if pins.group.rests_high { "~" } else { "" };
-            links.push(format!(".{port}({not}sense[{} +: {}])", pins.offset, pins.group.width));
-        }
-        let inner = std::mem::replace(&mut subject.top, "_sensing".to_owned());
-        let (ports, links) = (ports.join(", "), links.join(", "));
-        subject.verilog +=
-            &format!("module _sensing({ports});\n{inner} _top({links});\nendmodule\n");
-        for signal in subject.signals.iter_mut().filter(|it| it.verilog_path.contains('.')) {
-            signal.verilog_path = match signal.path == SENSE {
-                true => "sense".to_owned(),
-                false => format!("_top.{}", signal.verilog_path),
-            };
-        }
-        subject
-    }
-
-    /// How an engine is to drive and watch the design, given its signals.
-    pub(crate) fn wiring(&self, signals: &[Signal]) -> Wiring {
-        self.layout().wiring(signals)
     }
 
     /// The design on the stepper, with every cycle kept for a replay.
-    pub(crate) fn record(&self) -> Box<dyn Simulator> {
-        Box::new(self.layout().stepped(self.instantiate(), Some(&[])))
+    pub(crate) fn record(&self, connections: &Connections) -> Result<Box<dyn Simulator>> {
+        Ok(Box::new(connections.stepped(self.instantiate()?, Some(&[]))))
     }
 
-    /// The index of one of the panel's ports among the design's signals.
-    pub(crate) fn port_among(&self, signals: &[Signal], port: &str) -> Option<usize> {
-        self.layout().port(signals, port)
-    }
-
-    /// The design's netlist, if it does all that the design does.
-    pub(crate) fn netlist(&self) -> Result<Netlist> {
-        if let Some(netlist) = self.netlist.get() {
-            return Ok(netlist.clone());
+    fn only_rate(&self, connections: &Connections) -> Result<Frequency> {
+        let hertz = connections.clocks.first().map_or(self.clock.hertz(), |clock| clock.1);
+        let has_a_pll = self.module().is_some_and(|module| !module.netlist.plls.is_empty());
+        if has_a_pll || connections.clocks.iter().any(|clock| clock.1 != hertz) {
+            let what = format!("`{}` has clocks of several rates", self.name);
+            return Err(Error::refused(what, "only `--engine compiled` can run those"));
         }
-        let guest = self.guest.as_ref().map(|guest| guest.netlist());
-        let netlist = rust::netlist_around(&self.hierarchy(), &self.top, guest)?;
-        Ok(self.netlist.get_or_init(|| netlist).clone())
+        Ok(Frequency::from_hertz(hertz)?)
     }
-}
 
-/// Any Verilog whose module `top` has the plain panel ports.
-pub(crate) fn of_verilog(engine: Engine, verilog: &str, top: &str) -> Result<External> {
-    let signal = |(role, PanelPort { name, width })| Signal {
-        path: name.to_owned(),
-        verilog_path: name.to_owned(),
-        kind: Type::bits(width as u32),
-        role,
-    };
-    let signals: Vec<Signal> = ports::all().map(signal).collect();
-    let wiring = Layout { field: None, highlights: Vec::new() }.wiring(&signals);
-    External::new(
-        engine,
-        Subject { verilog: verilog.to_owned(), top: top.to_owned(), signals, wiring },
-    )
-}
-
-/// The inputs of a design: its contacts, and the levels of its further pins if it has any.
-pub(crate) fn inputs_with(contacts: [u64; 3], sense: Option<u32>) -> Vec<u64> {
-    contacts.into_iter().chain(sense.map(u64::from)).collect()
-}
-
-/// The levels of the further output pins, of a design that has some.
-pub(crate) fn drive_of(simulator: &dyn Simulator) -> u32 {
-    simulator.watched()[LAMPS.len()] as u32
+    /// The emitted Verilog, with each signal's path from its outermost module.
+    fn subject(&self, connections: &Connections) -> Result<Subject> {
+        let core = self.core(true)?;
+        let (top, verilog, mut signals) = match &self.top_module {
+            Some(top) => {
+                let (text, Core { mut signals, .. }) = (top.verilog(self, &core)?, core);
+                signals.retain(|signal| !signal.verilog_path.is_empty());
+                let instance = top.core_instance(self);
+                signals
+                    .iter_mut()
+                    .for_each(|it| it.verilog_path.insert_str(0, &format!("{instance}.")));
+                signals.extend(top.signals());
+                (self.top.clone(), text, signals)
+            }
+            None => (core.module, core.text, core.signals),
+        };
+        // What the outside gives a tri-state port is no net of the Verilog's, but a weak driver.
+        for path in &connections.inputs {
+            let port = path.strip_suffix(PULL).and_then(|port| Signal::find(&signals, port));
+            if let Some(port) = port.map(|port| signals[port].clone()) {
+                signals.retain(|signal| signal.path != *path);
+                signals.push(Signal { path: path.clone(), role: Role::Inner, ..port });
+            }
+        }
+        let wiring = connections.wiring(&signals);
+        Ok(Subject { verilog, top, signals, wiring })
+    }
 }
 
 pub(crate) fn compiled_computer(computer: &Computer) -> Result<Compiled> {
-    Layout::of_computer().compiled(rust::netlist(&Hierarchy::of(computer), "computer")?)
+    let netlist = rust::netlist(&Hierarchy::of(computer), "computer")?;
+    let wiring = Connections::of_computer(Frequency::MIN).wiring(&netlist.signals);
+    Compiled::new(netlist, &wiring)
 }
 
 /// A recording keeps the CPU's outputs too.
 pub(crate) fn stepped_computer(computer: Computer, recording: bool) -> Stepped<dyn Game> {
-    Layout::of_computer().stepped(Box::new(computer), recording.then_some(&["cpu"]))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::hardware::Frequency;
-
-    #[test]
-    fn a_netlist_is_read_once_and_never_serves_other_hardware() {
-        let design = Design::load("live", Frequency::MIN).unwrap();
-        let words = |design: &Design| {
-            design.netlist().unwrap().memories.iter().map(|it| it.cells.len()).sum::<usize>()
-        };
-        let whole = words(&design);
-        assert!(design.clone().netlist.get().is_some());
-        assert!(words(&design.for_board(9600, 512)) < whole);
-        assert!(design.at(Frequency::MAX).unwrap().netlist.get().is_none());
-    }
+    Connections::of_computer(Frequency::MIN)
+        .stepped(Box::new(computer), recording.then_some(&["cpu"]))
 }

@@ -7,8 +7,10 @@
 use std::collections::btree_map::{BTreeMap, Entry};
 use std::time::Duration;
 
+use num_bigint::BigUint;
+
 use super::{Engine, Simulator, Wiring, icarus};
-use crate::netlist::Signal;
+use crate::netlist::{Role, Signal};
 use crate::tools::{Call, Conversation, Scratch, Silence, Tool, harmless};
 use crate::{Error, Result};
 
@@ -17,11 +19,12 @@ const PATIENCE: Duration = Duration::from_secs(10);
 /// The most lines of the design's own that are passed on to standard error.
 const SHOWN_LINES: usize = 1000;
 
-/// Verilog to simulate. Its inputs fit in 64 bits together, and so do its watched signals.
+/// Verilog to simulate.
 pub struct Subject {
     pub verilog: String,
     pub top: String,
-    /// Each one's `verilog_path` starts inside `top`.
+    /// Each one's `verilog_path` starts inside `top`. An input that is no port of `top` is a weak
+    /// driver of the tri-state port with that path.
     pub signals: Vec<Signal>,
     pub wiring: Wiring,
 }
@@ -32,8 +35,8 @@ pub struct External {
     /// The latest value of each signal that is watched or exposed.
     shown: BTreeMap<usize, Vec<u64>>,
     watched: Vec<u64>,
-    /// Each setting of the inputs so far, and the cycles that it lasted.
-    history: Vec<(u64, u64)>,
+    /// Each setting of the inputs so far in hex, and the cycles that it lasted.
+    history: Vec<(String, u64)>,
     /// The cycle that the present request has reached, and the one at which it ends.
     request: (u64, u64),
     /// Started when it is first needed, since its signals must be known by then.
@@ -57,7 +60,7 @@ impl External {
             subject,
             shown,
             watched,
-            history: vec![(0, 0)],
+            history: vec![("0".to_owned(), 0)],
             request: (0, 0),
             child: None,
         };
@@ -78,21 +81,21 @@ impl External {
         let simulator = call.time_limit(PATIENCE).converse("@bench")?;
         self.child = Some(Child { simulator, lines_printed: 0, _scratch: scratch });
         for (inputs, cycles) in self.history.clone().into_iter().filter(|stretch| stretch.1 > 0) {
-            self.ask(inputs, cycles)?;
+            self.ask(&inputs, cycles)?;
             self.finish_request()?;
         }
         Ok(())
     }
 
     /// Sends a request, and takes its first answer.
-    fn ask(&mut self, inputs: u64, cycles: u64) -> Result<()> {
+    fn ask(&mut self, inputs: &str, cycles: u64) -> Result<()> {
         if self.child.is_none() {
             self.start()?;
         }
         self.finish_request()?;
         self.child
             .iter_mut()
-            .for_each(|child| child.simulator.ask(&format!("{inputs:x} {cycles:x}")));
+            .for_each(|child| child.simulator.ask(&format!("{inputs} {cycles:x}")));
         self.request = (0, cycles);
         self.take_answer()
     }
@@ -152,11 +155,21 @@ impl External {
             .iter()
             .map(|&it| format!(".{}(clock)", signals[it].verilog_path))
             .collect();
-        let mut offset = 0;
-        for Signal { verilog_path, kind, .. } in wiring.inputs.iter().map(|&it| &signals[it]) {
-            links.push(format!(".{verilog_path}(inputs[{offset} +: {}])", kind.width));
-            offset += kind.width;
+        let (mut pulls, mut offset) = (String::new(), 0);
+        for Signal { verilog_path, kind, role, .. } in wiring.inputs.iter().map(|&it| &signals[it])
+        {
+            let (mut net, width) = (format!("inputs[{offset} +: {}]", kind.width), kind.width);
+            if *role != Role::Input {
+                pulls += &format!("    wire [{}:0] pin_{offset};\n", width - 1);
+                pulls += &format!("    assign (weak0, weak1) pin_{offset} = {net};\n");
+                net = format!("pin_{offset}");
+            }
+            links.push(format!(".{verilog_path}({net})"));
+            offset += width;
         }
+        // Each has a spare bit, so that none is empty.
+        let last_input = offset;
+        let last_watched: u32 = wiring.watched.iter().map(|&it| signals[it].kind.width).sum();
         let (mut assignments, mut offset) = (String::new(), 0);
         for Signal { verilog_path, kind, .. } in self.shown.keys().map(|&it| &signals[it]) {
             // Each signal has hex digits of its own, so that an unknown one can be named.
@@ -165,13 +178,16 @@ impl External {
                 &format!("        shown[{offset} +: {width}] = {{dut.{verilog_path}}};\n");
             offset += width;
         }
-        let watched: Vec<String> =
-            wiring.watched.iter().map(|&it| format!("dut.{}", signals[it].verilog_path)).collect();
+        let watched = String::from_iter(
+            wiring.watched.iter().map(|&it| format!(", dut.{}", signals[it].verilog_path)),
+        );
         format!(
-            "module _bench(input wire clock, input wire [63:0] inputs,
-    output wire [63:0] watched, output reg [{}:0] shown);
-    {top} dut({});
-    assign watched = {{{}}};
+            "`define LAST_INPUT {last_input}
+`define LAST_WATCHED {last_watched}
+module _bench(input wire clock, input wire [`LAST_INPUT:0] inputs,
+    output wire [`LAST_WATCHED:0] watched, output reg [{}:0] shown = 0);
+{pulls}    {top} dut({});
+    assign watched = {{1'b0{watched}}};
     // Icarus would gather them all again for each one that changes.
 `ifdef VERILATOR
     always @* begin
@@ -181,9 +197,8 @@ impl External {
 {assignments}    end endtask
 `endif
 endmodule\n",
-            offset - 1,
+            offset.max(1) - 1,
             links.join(", "),
-            watched.join(", ")
         )
     }
 }
@@ -194,12 +209,16 @@ impl Simulator for External {
     }
 
     fn drive(&mut self, inputs: &[u64]) -> Result<()> {
-        let widths =
-            self.subject.wiring.inputs.iter().map(|&it| self.subject.signals[it].kind.width);
-        let packed =
-            widths.zip(inputs).rev().fold(0, |packed, (width, value)| packed << width | value);
-        self.history.push((packed, 0));
-        self.ask(packed, 0)
+        let widths = self.subject.wiring.inputs.iter().flat_map(|&it| {
+            let width = self.subject.signals[it].kind.width;
+            (0..width).step_by(64).map(move |offset| (width - offset).min(64))
+        });
+        let words = Vec::from_iter(widths.zip(inputs));
+        let packed = words
+            .into_iter()
+            .rfold(BigUint::ZERO, |packed, (width, &word)| packed << width | BigUint::from(word));
+        self.history.push((format!("{packed:x}"), 0));
+        self.ask(&format!("{packed:x}"), 0)
     }
 
     fn run(&mut self, cycles: u64) -> Result<u64> {
@@ -208,7 +227,7 @@ impl Simulator for External {
         if self.request.1 - before == cycles {
             self.take_answer()?;
         } else {
-            self.ask(self.history[last].0, cycles)?;
+            self.ask(&self.history[last].0.clone(), cycles)?;
             self.history[last].1 += cycles;
             before = 0;
         }
@@ -264,7 +283,7 @@ impl Child {
 
 fn with_icarus(scratch: &Scratch) -> Result<Call> {
     scratch.write("harness.v", include_str!("harness/icarus.v"))?;
-    icarus::compile(scratch, &["-s", "_harness", "harness.v", "bench.v", "design.v"])
+    icarus::compile(scratch, &["-s", "_harness", "bench.v", "harness.v", "design.v"])
 }
 
 fn with_verilator(scratch: &Scratch) -> Result<Call> {

@@ -62,13 +62,18 @@ pub fn create(path: &Path, kind: &Kind) -> Result<Output> {
 }
 
 /// Writes a whole output.
-pub fn write(path: &Path, kind: &Kind, text: &str) -> Result<()> {
-    debug_assert!(kind.begins(text), "the next run would not know {} as ours", path.display());
+pub fn write(path: &Path, kind: &Kind, contents: impl AsRef<[u8]>) -> Result<()> {
+    let contents = contents.as_ref();
+    debug_assert!(
+        kind.begins(&String::from_utf8_lossy(contents)),
+        "the next run would not know {} as ours",
+        path.display()
+    );
     let mut output = create(path, kind)?;
-    output.write_all(text.as_bytes()).map_err(Error::file("write", path))?;
+    output.write_all(contents).map_err(Error::file("write", path))?;
     if matches!(kind.checksum, Checksum::Receipt) && path.is_file() {
         let (receipt, file) = Receipt::beside(path)?;
-        receipt.record_contents(&file, text.as_bytes())?;
+        receipt.record_contents(&file, contents)?;
     }
     Ok(())
 }

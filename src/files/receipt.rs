@@ -84,7 +84,7 @@ impl Receipt {
     fn set(&self, file: &Path, line: Option<String>) -> Result<()> {
         let others = self.lines_about(file, false)?;
         let lines = [HEADER.to_owned()].into_iter().chain(others).chain(line);
-        super::write(&self.path, &KIND, &lines.map(|line| line + "\n").collect::<String>())
+        super::write(&self.path, &KIND, lines.map(|line| line + "\n").collect::<String>())
     }
 
     /// The lines that are about `file`, or those that are not.

@@ -19,8 +19,9 @@ pub(crate) fn write_sources(
     board: &Board,
     seed: u32,
 ) -> Result<Vec<PathBuf>> {
-    let mut files = vec![("v", board.verilog(design)?)];
-    files.extend(toolchain::files(&board.fitted_to(design)?, design.top(), seed));
+    let (binding, verilog) = board.top_module(design)?;
+    let mut files = vec![("v", verilog)];
+    files.extend(toolchain::files(board, &binding, design.top(), seed));
     let written = folder.write(&files, &BITSTREAMS)?;
     let steps = toolchain::of(board, design.top()).steps(seed);
     steps.iter().try_for_each(|step| folder.record(step.edits))?;

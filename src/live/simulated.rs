@@ -3,10 +3,12 @@
 use std::time::Duration;
 
 use super::Wire;
+use crate::design::simulation::Connections;
 use crate::engine::{Engine, Simulator};
 use crate::hardware::Frequency;
+use crate::hardware::cpu::instruction::ROM_WORDS;
 use crate::hardware::devices::{BAUD, Fitting};
-use crate::sim::wires::Tether;
+use crate::sim::tether::Tether;
 use crate::{Design, Result};
 
 /// The fewest cycles for a bit, so that a transfer takes the least work.
@@ -15,33 +17,34 @@ const HERTZ: u64 = 4 * BAUD as u64;
 pub struct Simulated {
     board: Box<dyn Simulator>,
     clock: Frequency,
-    line: Tether,
+    tether: Tether,
 }
 
 impl Simulated {
     pub fn new() -> Result<Self> {
         let clock = Frequency::from_hertz(HERTZ)?;
-        let board = Design::load("live", clock)?.simulate(Engine::Compiled)?;
-        Ok(Self { board, clock, line: Tether::new(&Fitting::built_in(), clock) })
+        let design = Design::live("live", clock, ROM_WORDS);
+        let (board, _) = design.simulate(Engine::Compiled, &Connections::of_computer(clock))?;
+        Ok(Self { board, clock, tether: Tether::new(&Fitting::built_in(), clock) })
     }
 }
 
 impl Wire for Simulated {
     fn send(&mut self, bytes: &[u8]) -> Result<()> {
-        let Self { board, line, .. } = self;
+        let Self { board, tether, .. } = self;
         bytes.iter().try_for_each(|&byte| {
-            line.wires.send(line.now, byte);
-            line.wait(&mut **board, line.wires.byte_time())
+            tether.line.send(tether.now, byte);
+            tether.wait(&mut **board, tether.line.byte_time())
         })
     }
 
     /// `wait` is the board's time.
     fn receive(&mut self, wait: Duration) -> Result<Vec<u8>> {
-        let Self { board, clock, line } = self;
-        let end = line.now + clock.cycles(wait);
-        while line.wires.printed.is_empty() && line.now < end {
-            line.wait(&mut **board, 16 * line.wires.byte_time())?;
+        let Self { board, clock, tether } = self;
+        let end = tether.now + clock.cycles(wait);
+        while tether.line.printed.is_empty() && tether.now < end {
+            tether.wait(&mut **board, 16 * tether.line.byte_time())?;
         }
-        Ok(std::mem::take(&mut line.wires.printed))
+        Ok(std::mem::take(&mut tether.line.printed))
     }
 }

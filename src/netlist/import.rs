@@ -3,27 +3,27 @@
 use super::{Builder, Bus, Loop, Net, Netlist, Role, Signal};
 
 impl Builder {
-    /// Copies `guest`, whose signals go under `prefix`. `input` gives the value of each of its
+    /// Copies `part`, whose signals go under `prefix`. `input` gives the value of each of its
     /// inputs by its index. Returns the value of each of its signals.
     pub fn import(
         &mut self,
-        guest: &Netlist,
+        part: &Netlist,
         prefix: &str,
         input: impl Fn(usize) -> Option<Bus>,
     ) -> Vec<Bus> {
         let (first_state, first_memory) = (self.netlist.states.len(), self.netlist.memories.len());
-        let mut new: Vec<Option<Net>> = vec![None; guest.graph.len()];
-        for (index, nets) in guest.values.iter().enumerate() {
+        let mut new: Vec<Option<Net>> = vec![None; part.graph.len()];
+        for (index, nets) in part.values.iter().enumerate() {
             let words = input(index).map(|bus| self.graph.words(&bus, 64)).unwrap_or_default();
             nets.iter().zip(words).for_each(|(net, word)| new[net.index()] = Some(word));
         }
         let zero = self.graph.constant(0);
-        for net in guest.graph.nets() {
+        for net in part.graph.nets() {
             let moved = |net: Net| new[net.index()].unwrap_or(zero);
-            let copy = guest.copy(net, &mut self.graph, (first_state, first_memory), moved);
+            let copy = part.copy(net, &mut self.graph, (first_state, first_memory), moved);
             new[net.index()].get_or_insert(copy);
         }
-        let mut copy = Netlist { graph: super::Graph::default(), ..guest.clone() };
+        let mut copy = Netlist { graph: super::Graph::default(), ..part.clone() };
         copy.roots().for_each(|net| *net = new[net.index()].unwrap_or(zero));
 
         let under = |path: &String| format!("{prefix}{path}");

@@ -6,7 +6,6 @@
 mod arithmetic;
 mod builder;
 mod bus;
-#[allow(dead_code)]
 pub mod clocks;
 mod exhaustive;
 mod graph;

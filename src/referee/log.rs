@@ -31,7 +31,7 @@ impl Log {
     pub fn act(&mut self, action: Action) {
         match (action, self.0.last_mut()) {
             (Action::Wait(cycles), Some(last)) => last.pause += cycles,
-            _ => self.0.push(Entry { step: Step::Act(action), pause: 0, words: None }),
+            (action, _) => self.0.push(Entry { step: Step::Act(action), pause: 0, words: None }),
         }
     }
 
@@ -62,13 +62,15 @@ impl Log {
         }
     }
 
-    /// The script that makes these moves, and ends with `expectation`.
-    pub fn script(&self, clock: Frequency, expectation: &str) -> String {
+    /// The script that makes these moves, and ends with `expectation`. Its cycles come at `rate`.
+    pub fn script(&self, [clock, rate]: [Frequency; 2], expectation: &str) -> String {
         let mut lines = vec![format!("clock {clock}"), Action::Seed(0).to_string()];
         for Entry { step, pause, words } in &self.0 {
-            let time = (*pause > 0).then(|| spelt(*pause, clock));
+            let time = (*pause > 0).then(|| spelt(*pause, rate));
             let (line, time) = match (step, time) {
-                (Step::Act(it @ Action::Set(..)), Some(time)) => (format!("{it} for {time}"), None),
+                (Step::Act(it), Some(time)) if it.is_clean_move() => {
+                    (format!("{it} for {time}"), None)
+                }
                 (Step::Act(action), time) => (action.to_string(), time),
                 (Step::Line(line), time) => (line.to_string(), time),
             };

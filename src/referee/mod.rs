@@ -26,8 +26,9 @@ pub use report::{Report, Verdict, Warning};
 use self::report::WILL_NOT_BUILD;
 use self::rule::Rule;
 use self::table::Table;
+use crate::board::Binding;
 use crate::hardware::Variant;
-use crate::{Design, Result};
+use crate::{Board, Design, Error, Result};
 
 /// The game that a design is meant to be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,6 +66,24 @@ impl Referee {
 
     /// An error means that the design cannot be run. A broken rule is in the report.
     pub fn check(&self, design: &Design) -> Result<Report> {
+        if !design.is_game() {
+            let what = format!(
+                "`{}` has the ports of neither a whole game nor a controller of Fifteen",
+                design.name()
+            );
+            let help = "to judge a game in a board's own ports, name the board with `--board`";
+            return Err(Error::refused(design.misfit.clone().unwrap_or(what), help));
+        }
+        self.judge(design, None)
+    }
+
+    /// The same on a board, whose controls the design may have under any ports that bind to them.
+    pub fn check_on(&self, design: &Design, board: &Board) -> Result<Report> {
+        Binding::for_build(design, board)?;
+        self.judge(design, Some(board))
+    }
+
+    fn judge(&self, design: &Design, board: Option<&Board>) -> Result<Report> {
         // Everywhere else too, only a design from Verilog or VHDL is forgiven for ghosting.
         let counts = |it: &Rule| {
             self.is_strict || !it.is_finer_point || *it == rule::GHOSTING && !design.is_hdl()
@@ -72,7 +91,7 @@ impl Referee {
         let (binding, finer): (Vec<Rule>, Vec<Rule>) =
             rule::all(self.rules).iter().copied().partition(counts);
         let last_straws = if self.stops_early { binding.clone() } else { Vec::new() };
-        let mut table = Table::new(design, self.rules, last_straws)?;
+        let mut table = Table::new(design, board, self.rules, last_straws)?;
         trials::run(&mut table)?;
 
         let source = design.warnings().iter().map(|it| Warning::new("source", it.to_string()));

@@ -8,7 +8,7 @@ use super::{Judge, Phase, Referee, Report, Rules};
 use crate::Design;
 use crate::hardware::panel::glyphs::{HEX, LETTER_T};
 use crate::hardware::{Frequency, Variant};
-use crate::sim::{Action, Contacts, Port, VirtualPanel};
+use crate::sim::{Action, Contacts, VirtualPanel};
 use crate::whyp::Program;
 
 fn sight(display: &str, leds: u8) -> Sight {
@@ -152,14 +152,14 @@ fn a_log_is_told_from_its_end_and_written_in_full() {
     log.act(Action::Reset);
     log.act(Action::Wait(26));
     ["pressed reset", "waited"].into_iter().for_each(|words| log.say(words));
-    log.act(Action::Set(Port::ALL[1], 1));
+    log.act(Action::set_buttons(1));
     [20, 30].into_iter().for_each(|cycles| log.act(Action::Wait(cycles)));
     log.say("held Add");
     assert_eq!([log.unsay("held Pass"), log.unsay("held Add")], [false, true]);
     log.line("mark");
-    let script = log.script(Frequency::MIN, "expect leds 00");
+    let script = log.script([Frequency::MIN; 2], "expect leds 00");
     let words = Vec::from_iter(script.split([' ', '\n']).filter(|it| !it.is_empty())).join(" ");
-    let set = Action::Set(Port::ALL[1], 1);
+    let set = Action::set_buttons(1);
     let moves = format!("reset # pressed reset, waited wait 26 cycles {set} for 2ms mark");
     assert_eq!(words, format!("clock {} seed 0 {moves} expect leds 00", Frequency::MIN));
 

@@ -1,33 +1,34 @@
-//! The testbench kit: a testbench and a stepper for any block, a virtual panel for any design,
-//! and a replay of each on the emitted Verilog.
+//! The testbench kit: a testbench and a stepper for any block, a virtual panel or board for any
+//! design, and a replay of each on the emitted Verilog.
 
 mod action;
 mod contacts;
 pub(crate) mod debugger;
-mod devices;
-pub(crate) mod eye;
-pub(crate) mod guide;
-mod labels;
+pub(crate) mod front;
 mod panel;
+mod peripherals;
 mod run;
+pub(crate) mod screen;
 mod script;
+mod serial;
+mod stimulus;
 mod terminal;
 mod testbench;
+pub(crate) mod tether;
 mod traces;
 mod waveform;
-pub(crate) mod wires;
 
-pub(crate) use action::{ANSWER, Action, BOUNCE};
+pub(crate) use action::{Action, Button};
 pub use contacts::Contacts;
-pub(crate) use contacts::Port;
-pub(crate) use devices::pitch_path;
-pub(crate) use eye::read as read_digit;
 pub use panel::VirtualPanel;
-pub(crate) use panel::{Moment, power_up_cycles};
+pub(crate) use panel::{Moment, pitch_path, power_up_cycles};
 pub(crate) use run::DEFAULT_MAX_CYCLES;
 pub use run::{Outcome, Run};
+pub use screen::Frame;
 pub use script::Script;
 pub(crate) use script::values;
+pub(crate) use serial::likely_baud;
+pub(crate) use stimulus::{ANSWER, BOUNCE};
 pub use testbench::{Snapshot, Testbench};
 
 pub use crate::diagram::Diagram;

@@ -1,24 +1,28 @@
-//! A hand and an eye at a design's pins.
+//! A design under test, behind its front: the engine, the parts, and the passing of time.
 
+mod controls;
+mod devices;
 mod inside;
+mod lights;
 mod moment;
+mod ports;
 mod waiting;
 
+use std::rc::Rc;
 use std::time::Duration;
 
-use super::action::{Action, Hand};
-use super::devices::pitch_path;
-use super::eye::{self, Eye, Lights};
+pub(crate) use self::devices::pitch_path;
+pub(crate) use self::moment::Moment;
+pub(super) use self::ports::check_fits;
+use super::debugger;
+use super::front::Front;
+use super::peripherals::Peripherals;
+use super::stimulus::{Event, Stimulus};
 use super::waveform::Waveform;
-use super::wires::Wires;
-use super::{Contacts, debugger};
-use crate::design::simulation;
 use crate::engine::{Engine, Simulator};
 use crate::hardware::Frequency;
-use crate::whyp::Image;
-use crate::{Design, Error, Result};
-
-pub(crate) use moment::Moment;
+use crate::netlist::Direction;
+use crate::{Board, Design, Error, Result};
 
 /// Power-up is over within this long.
 const POWER_UP: Duration = Duration::from_millis(50);
@@ -27,10 +31,12 @@ const LONGEST_STRETCH: u64 = 1 << 20;
 
 /// A design under test, with bouncing contacts and a display that is read as an eye reads it.
 ///
-/// Each constructor waits out power-up. Each move hesitates, bounces for up to 5 ms,
-/// and then waits until 40 ms after its first edge, by when the panel must have answered.
-/// The same seed gives the same cycles on every [`Engine`]. A display that would ghost is an
-/// error, except in a design from Verilog or VHDL: see [`ghosting`](Self::ghosting).
+/// A game stands behind the panel, and any other design has its bare ports, unless it is put
+/// [on a board](Self::on_board). Each constructor waits out power-up, except on bare ports.
+///
+/// Each move hesitates, bounces for up to 5 ms, and then waits until 40 ms after its first edge,
+/// by when the design must have answered. The same seed gives the same cycles on every [`Engine`].
+/// A display that would ghost is an error in a game in Rust or WHYP: see [`ghosting`](Self::ghosting).
 ///
 /// ```
 /// use gatecade::{Design, hardware::Frequency, sim::VirtualPanel};
@@ -44,19 +50,31 @@ const LONGEST_STRETCH: u64 = 1 << 20;
 /// ```
 pub struct VirtualPanel {
     simulator: Box<dyn Simulator>,
-    design: Option<Design>,
-    clock: Frequency,
-    hand: Hand,
-    eye: Eye,
-    contacts: Contacts,
-    pub(super) wires: Wires,
-    /// The contacts and the further inputs as the simulator has them.
-    driven: Option<(Contacts, u32)>,
+    design: Design,
+    front: Rc<Front>,
+    /// The rate of the engine's cycles.
+    rate: Frequency,
+    outside: Outside,
     cycle: u64,
+    forgives_ghosting: bool,
     /// The values of the first highlight at which a debugger wants to pause.
     stops: Vec<u16>,
     waveform: Option<Waveform>,
     progress: Box<dyn FnMut(u64)>,
+}
+
+/// All that is around the design and changes with time.
+#[derive(Clone)]
+struct Outside {
+    /// The cycle as the parts count it. Unlike the panel's own, it goes back at a rewind.
+    now: u64,
+    stimulus: Stimulus,
+    peripherals: Peripherals,
+    /// A bit for each contact that is closed.
+    closed: u64,
+    /// The words of the inputs, and those that the engine last got.
+    inputs: Vec<u64>,
+    driven: Option<Vec<u64>>,
 }
 
 impl VirtualPanel {
@@ -65,14 +83,22 @@ impl VirtualPanel {
         Self::on(design, Engine::Compiled, seed)
     }
 
-    /// The design on the Rust stepper, with every cycle kept for [`replay`](Self::replay).
+    /// A game on the Rust stepper, with every cycle kept for [`replay`](Self::replay).
     pub fn recording(design: &Design, seed: u64) -> Result<Self> {
-        Self::around(design.record(), Some(design), design.clock(), seed).power_up()
+        let (front, design) = Front::new(design, None)?;
+        let simulator = design.record(&front.connections)?;
+        Self::around((simulator, design.clock()), design, front, seed)?.power_up()
     }
 
     /// The design on any engine.
     pub fn on(design: &Design, engine: Engine, seed: u64) -> Result<Self> {
-        Self::unpowered(design, engine, seed)?.power_up()
+        Self::unpowered(design, None, engine, seed)?.power_up()
+    }
+
+    /// The design on a board, through the same pins and top module as a build would give it. The
+    /// board's oscillator is taken to have the design's rate.
+    pub fn on_board(design: &Design, board: &Board, engine: Engine, seed: u64) -> Result<Self> {
+        Self::unpowered(design, Some(board), engine, seed)?.power_up()
     }
 
     /// Any Verilog whose module `top` has the plain panel ports, on Icarus or Verilator.
@@ -83,100 +109,72 @@ impl VirtualPanel {
         clock: Frequency,
         seed: u64,
     ) -> Result<Self> {
-        let simulator = Box::new(simulation::of_verilog(engine, verilog, top)?);
-        Self::around(simulator, None, clock, seed).power_up()
+        Self::on(&Design::from_text(verilog, top, clock), engine, seed)
     }
 
-    pub(crate) fn unpowered(design: &Design, engine: Engine, seed: u64) -> Result<Self> {
-        let mut simulator = design.simulate(engine)?;
-        let pitch = design.image().and_then(pitch_path);
-        let is_highlight = |path: &str| {
-            design.highlights().iter().any(|it| it.1 == path) || pitch.as_deref() == Some(path)
-        };
-        let signals = simulator.signals().iter().enumerate();
-        simulator.expose(&Vec::from_iter(
-            signals.filter(|it| is_highlight(&it.1.path)).map(|it| it.0),
-        ))?;
-        Ok(Self::around(simulator, Some(design), design.clock(), seed))
+    pub(crate) fn unpowered(
+        design: &Design,
+        board: Option<&Board>,
+        engine: Engine,
+        seed: u64,
+    ) -> Result<Self> {
+        let (front, design) = Front::new(design, board)?;
+        Self::around(design.simulate(engine, &front.connections)?, design, front, seed)
     }
 
     fn around(
-        mut simulator: Box<dyn Simulator>,
-        design: Option<&Design>,
-        clock: Frequency,
+        (mut simulator, rate): (Box<dyn Simulator>, Frequency),
+        design: Design,
+        front: Front,
         seed: u64,
-    ) -> Self {
-        let image = design.and_then(Design::image);
-        let mut hand = Hand::new(clock, image.map_or(0, |image| image.startup_cycles), seed);
-        hand.plan(0, Action::Wait(power_up_cycles(clock, image)));
-        let mut eye = Eye::new(clock);
-        eye.is_forgiving = design.is_some_and(Design::is_hdl);
-        simulator.mark(&debugger::marks(image, &[]));
-        Self {
+    ) -> Result<Self> {
+        let outputs = design.ports().iter().filter(|port| port.direction != Direction::Input);
+        let pitch = design.image().and_then(devices::pitch_path);
+        let paths =
+            outputs.map(|port| &*port.path).chain(design.highlights().into_iter().map(|it| it.1));
+        let paths = Vec::from_iter(paths.chain(pitch.as_deref()));
+        let signals = simulator.signals().iter().enumerate();
+        simulator.expose(&Vec::from_iter(
+            signals.filter(|it| paths.contains(&&*it.1.path)).map(|it| it.0),
+        ))?;
+        simulator.mark(&debugger::marks(design.image(), &[]));
+
+        let bouncing = front.contacts.iter().rfold(0, |bits, it| bits << 1 | u64::from(it.bounces));
+        let mut stimulus = Stimulus::new(rate, bouncing, seed);
+        stimulus.wait(power_up_cycles(&design, &front, rate));
+        let (peripherals, inputs) = (Peripherals::new(&front, rate), front.idle_inputs.clone());
+        Ok(Self {
             simulator,
-            design: design.cloned(),
-            clock,
-            hand,
-            eye,
-            contacts: Contacts::default(),
-            wires: design
-                .and_then(Design::fitting)
-                .map(|fitting| Wires::new(fitting, clock))
-                .unwrap_or_default(),
-            driven: None,
+            forgives_ghosting: design.is_hdl() || !design.is_game(),
+            design,
+            front: Rc::new(front),
+            rate,
+            outside: Outside { now: 0, stimulus, peripherals, closed: 0, inputs, driven: None },
             cycle: 0,
             stops: Vec::new(),
             waveform: None,
             progress: Box::new(drop),
-        }
+        })
     }
 
     pub(crate) fn power_up(mut self) -> Result<Self> {
         self.run(self.busy_for()).map(|()| self)
     }
 
-    /// Presses and releases a button, 1 to 4.
-    pub fn press(&mut self, button: u8) -> Result<()> {
-        self.perform(Action::Press(checked(button)?))
-    }
-
-    /// Presses a button, and keeps it down.
-    pub fn hold(&mut self, button: u8) -> Result<()> {
-        self.perform(Action::Hold(checked(button)?))
-    }
-
-    /// Lets a button go.
-    pub fn release(&mut self, button: u8) -> Result<()> {
-        self.perform(Action::Release(checked(button)?))
-    }
-
-    /// Moves the switches to a setting, all at one instant.
-    pub fn set_switches(&mut self, setting: u8) -> Result<()> {
-        self.perform(Action::Switches(setting))
-    }
-
-    /// Presses and releases reset.
-    pub fn reset(&mut self) -> Result<()> {
-        self.perform(Action::Reset)
-    }
-
     /// Lets time pass.
     pub fn wait(&mut self, time: Duration) -> Result<()> {
-        self.run(self.clock.cycles(time))
+        self.run(self.rate.cycles(time))
     }
 
-    /// Sets every contact at once, with no bounce and no wait: for glitches and exact timing.
-    pub fn drive(&mut self, contacts: Contacts) {
-        self.hand.flips.clear();
-        self.hand.target = contacts.pack();
-        self.contacts = Contacts::unpack(self.hand.target);
-    }
-
-    /// Lets a number of clock cycles pass.
+    /// Lets a number of clock cycles pass. Of several clocks, the fastest counts.
     pub fn run(&mut self, cycles: u64) -> Result<()> {
         let end = self.cycle.saturating_add(cycles);
         while self.cycle < end {
             self.run_to_stop(end - self.cycle)?;
+        }
+        // A game's lights follow a clean move only with the next cycle.
+        if !self.design.is_game() {
+            self.settle()?;
         }
         self.waveform.as_mut().map_or(Ok(()), Waveform::flush)
     }
@@ -185,12 +183,8 @@ impl VirtualPanel {
     pub(crate) fn run_to_stop(&mut self, cycles: u64) -> Result<()> {
         let end = self.cycle.saturating_add(cycles);
         while self.cycle < end {
-            while let Some((_, bits)) = self.hand.flips.pop_front_if(|flip| flip.0 <= self.cycle) {
-                self.contacts = Contacts::unpack(self.contacts.pack() ^ bits);
-            }
-            let until = self.hand.flips.front().map_or(end, |flip| flip.0.min(end));
-            let until = self.wires.advance(self.cycle).map_or(until, |next| next.min(until));
-            let until = until.min(self.cycle + LONGEST_STRETCH);
+            let until =
+                self.cycle + self.make_due_changes().min(end - self.cycle).min(LONGEST_STRETCH);
             while self.cycle < until {
                 self.run_to_change(until - self.cycle)?;
                 if !self.stops.is_empty() && self.place().is_some_and(|it| self.stops.contains(&it))
@@ -203,65 +197,102 @@ impl VirtualPanel {
         Ok(())
     }
 
-    /// Runs for up to `cycles` with the contacts still, and looks at the lights.
-    fn run_to_change(&mut self, cycles: u64) -> Result<()> {
-        let (inputs, has_pins) = ((self.contacts, self.wires.sense), !self.wires.pins.is_empty());
-        let has_moved = self.driven.replace(inputs) != Some(inputs);
-        if has_moved {
-            self.simulator
-                .drive(&simulation::inputs_with(inputs.0.inputs(), has_pins.then_some(inputs.1)))?;
-        }
-        self.cycle += match &mut self.waveform {
-            Some(waveform) => {
-                waveform.half(self.cycle, false, &*self.simulator)?;
-                self.simulator.run(1)?;
-                waveform.half(self.cycle, true, &*self.simulator).map(|()| 1)?
+    /// Puts all that is due among the inputs, and says for how many cycles nothing more is.
+    fn make_due_changes(&mut self) -> u64 {
+        let Outside { now, stimulus, peripherals, closed, inputs, .. } = &mut self.outside;
+        while let Some((_, event)) = stimulus.events.pop_front_if(|event| event.0 <= *now) {
+            match event {
+                Event::Key(key, is_down) => peripherals.strike(key, is_down),
+                Event::Flip(moving) => {
+                    *closed ^= moving;
+                    let wires =
+                        self.front.contacts.iter().enumerate().filter(|it| moving >> it.0 & 1 == 1);
+                    let wires = wires.filter_map(|(index, contact)| Some((index, contact.wire?)));
+                    wires.for_each(|(index, wire)| wire.set(inputs, *closed >> index & 1 == 1));
+                }
             }
-            // A light that is wired straight to a contact has changed already.
-            None => self.simulator.run(if has_moved { 1 } else { cycles })?,
-        };
-        if has_pins {
-            self.wires.see(self.cycle, simulation::drive_of(&*self.simulator));
         }
-        self.eye.see(self.cycle, self.lights())
+        let next = peripherals.send(&self.front, *now, inputs);
+        stimulus.events.front().map_or(next, |event| event.0.min(next)) - *now
     }
 
-    /// The levels of the lights' pins.
-    fn lights(&self) -> Lights {
-        let [leds, segments, digits] =
-            std::array::from_fn(|port| self.simulator.watched()[port] as u8);
-        Lights { leds, segments, digits }
+    /// Gives the engine the inputs if they have changed, and says whether they have.
+    fn drive_inputs(&mut self) -> Result<bool> {
+        let Outside { inputs, driven, .. } = &mut self.outside;
+        let has_moved = driven.as_ref() != Some(inputs);
+        if has_moved {
+            driven.get_or_insert_default().clone_from(inputs);
+            self.simulator.drive(inputs)?;
+        }
+        Ok(has_moved)
     }
 
-    /// The four digits as text. A dark digit is a space, a shape with no name is `?`,
-    /// and a lit point is a `.` after its digit.
-    pub fn display(&self) -> String {
-        self.segments().map(eye::read).concat()
+    /// Lets the logic and the parts follow the inputs, in no time.
+    fn settle(&mut self) -> Result<()> {
+        self.make_due_changes();
+        if self.drive_inputs()? {
+            self.draw(false)?;
+            self.observe()?;
+        }
+        Ok(())
     }
 
-    /// The segments that each digit seems to show, leftmost first.
-    pub fn segments(&self) -> [u8; 4] {
-        self.eye.segments(self.cycle)
+    /// Runs for up to `cycles` with the inputs still, and looks at the outputs.
+    fn run_to_change(&mut self, cycles: u64) -> Result<()> {
+        let has_moved = self.drive_inputs()?;
+        let ran = if !self.front.manual_clocks.is_empty() {
+            [false, true, false]
+                .into_iter()
+                .try_for_each(|level| self.set_manual_clocks(level))
+                .map(|()| 1)?
+        } else if self.waveform.is_some() {
+            self.draw(false)?;
+            self.simulator.run(1)?;
+            self.draw(true).map(|()| 1)?
+        } else {
+            // A light that is wired straight to a contact has changed already.
+            self.simulator.run(if has_moved { 1 } else { cycles })?
+        };
+        self.cycle += ran;
+        self.outside.now += ran;
+        self.observe()
     }
 
-    /// The LEDs; bit 0 is the rightmost.
-    pub fn leds(&self) -> u8 {
-        self.eye.leds()
+    fn set_manual_clocks(&mut self, level: bool) -> Result<()> {
+        self.front.manual_clocks.iter().for_each(|wire| wire.set(&mut self.outside.inputs, level));
+        if self.drive_inputs()? { self.draw(level) } else { Ok(()) }
     }
 
-    /// Why a real display would have ghosted at some time so far, if it would.
-    pub fn ghosting(&self) -> Option<&'static str> {
-        self.eye.ghost
+    /// Writes the half of this cycle in which the clock `is_high` or not, if there is a waveform.
+    fn draw(&mut self, is_high: bool) -> Result<()> {
+        self.waveform
+            .as_mut()
+            .map_or(Ok(()), |it| it.half(self.cycle, self.rate, is_high, &*self.simulator))
     }
 
-    /// Has ghosting only noted, whatever the design.
-    pub(crate) fn forgive_ghosting(&mut self) {
-        self.eye.is_forgiving = true;
+    fn observe(&mut self) -> Result<()> {
+        match self.outside.peripherals.observe(
+            &self.front,
+            self.outside.now,
+            self.simulator.watched(),
+        ) {
+            Some(ghost) if !self.forgives_ghosting => Err(Error::Design(format!(
+                "in cycle {}, {}; a real display would ghost",
+                self.cycle,
+                ghost.describe()
+            ))),
+            _ => Ok(()),
+        }
     }
 
     /// The rate of the design's clock.
     pub fn clock(&self) -> Frequency {
-        self.clock
+        self.design.clock()
+    }
+
+    /// The rate of the cycles that it counts. A PLL can make that another than the clock's.
+    pub(crate) fn rate(&self) -> Frequency {
+        self.rate
     }
 
     /// The clock cycles since power-up.
@@ -274,29 +305,12 @@ impl VirtualPanel {
         self.simulator.replay()
     }
 
-    pub(crate) fn perform(&mut self, action: Action) -> Result<()> {
-        self.begin(action);
-        self.run(self.busy_for())
+    pub(crate) fn design(&self) -> &Design {
+        &self.design
     }
 
-    /// Plans an action after those already planned, and runs nothing.
-    pub(crate) fn begin(&mut self, action: Action) {
-        let start = self.hand.free_at.max(self.cycle);
-        match action {
-            Action::Type(byte) => self.wires.send(start, byte),
-            Action::Pins(group, levels) => self.wires.set(start, group, levels),
-            _ => {}
-        }
-        self.hand.plan(self.cycle, action);
-    }
-
-    /// The cycles until all planned actions are over.
-    pub(crate) fn busy_for(&self) -> u64 {
-        self.hand.free_at.saturating_sub(self.cycle)
-    }
-
-    pub(crate) fn contacts(&self) -> Contacts {
-        self.contacts
+    pub(crate) fn front(&self) -> &Front {
+        &self.front
     }
 
     /// Has `report` called with the cycle count as the run goes on.
@@ -306,11 +320,10 @@ impl VirtualPanel {
 }
 
 /// The cycles before a script's first step.
-pub(crate) fn power_up_cycles(clock: Frequency, program: Option<&Image>) -> u64 {
-    clock.cycles(POWER_UP) + program.map_or(0, |image| image.startup_cycles)
-}
-
-fn checked(button: u8) -> Result<u8> {
-    let refusal = || Error::Request(format!("there is no button {button}; use 1 to 4"));
-    (1..=4).contains(&button).then_some(button).ok_or_else(refusal)
+pub(crate) fn power_up_cycles(design: &Design, front: &Front, rate: Frequency) -> u64 {
+    if front.is_plain {
+        0
+    } else {
+        rate.cycles(POWER_UP) + design.image().map_or(0, |it| it.startup_cycles)
+    }
 }

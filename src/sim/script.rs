@@ -13,8 +13,8 @@ use std::time::Duration;
 use self::checks::Check;
 use self::parse::parse_step;
 use self::player::Player;
-use super::VirtualPanel;
-use super::action::{Action, Hand};
+use self::values::Hex;
+use super::{ANSWER, Action, VirtualPanel};
 use crate::hardware::Frequency;
 use crate::source::Source;
 use crate::{Design, Error, Result};
@@ -25,7 +25,8 @@ enum Step {
     Wait(Duration),
     Check(Check),
     Type(Vec<u8>),
-    Pins(String, u16),
+    /// A setting, and the action that moves the switches to it.
+    Switches(Hex, fn(u64) -> Action),
     Random(Vec<u16>),
     Clock(Frequency),
     Mark,
@@ -97,10 +98,19 @@ impl Script {
         self
     }
 
-    /// `design` as the script needs it: with `RANDOM` fixed, if it has `random` lines.
+    /// `design` as the script needs it: with `RANDOM` fixed if it has `random` lines, and with its
+    /// clocks as plain inputs if it sets one.
     pub fn prepare(&self, design: &Design) -> Result<Design> {
         let draws = self.draws();
-        if draws.is_empty() { Ok(design.clone()) } else { design.drawing(&draws) }
+        let mut prepared =
+            if draws.is_empty() { design.clone() } else { design.drawing(&draws)? };
+        let is_clock =
+            |name: &str| design.find_port(name).is_some_and(|port| design.port(port).is_clock);
+        prepared.has_manual_clocks = self
+            .steps
+            .iter()
+            .any(|step| matches!(&step.0, Step::Act(Action::SetPort(name, _)) if is_clock(name)));
+        Ok(prepared)
     }
 
     fn draws(&self) -> Vec<u16> {
@@ -114,30 +124,44 @@ impl Script {
     /// Plays every step. It stops at the first failed expectation, and names its line.
     ///
     /// A stack fault fails it too, unless the script expects what the display then shows.
-    /// If its `clock` line is not the panel's clock, no step is played.
+    /// If its `clock` line is not the panel's clock, or if a step needs what the panel lacks, no step is played.
     pub fn play(&self, panel: &mut VirtualPanel) -> Result<()> {
-        let clock = panel.clock();
-        for (step, at) in &self.steps {
-            if let Step::Clock(named) = *step
-                && named != clock
-            {
-                let what = format!("the script is for {named}, but the design runs at {clock}");
-                let help = "make the design for `Script::clock`, or play `Script::at_any_clock`";
-                return Err(self.source.error(at.clone(), &what, help).into());
-            }
-        }
+        self.suits(panel)?;
         let mut player = Player::new(panel, &self.draws());
         for (step, at) in &self.steps {
-            player.play(step).map_err(|error| match error {
-                Error::Request(text) => {
-                    let (what, help) =
-                        text.split_once('\n').unwrap_or((&text, "see docs/scripts.md"));
-                    self.source.error(at.clone(), what, help).into()
-                }
-                other => other,
-            })?;
+            player.play(step).map_err(|error| self.located(error, at))?;
         }
         player.check_fault()
+    }
+
+    /// Fails at the first step that cannot be played on `panel`.
+    pub(crate) fn suits(&self, panel: &VirtualPanel) -> Result<()> {
+        let suits = |step: &Step| match step {
+            Step::Clock(named) if *named != panel.clock() => Err(Error::refused(
+                format!("the script is for {named}, but the design runs at {}", panel.clock()),
+                "make the design for `Script::clock`, or play `Script::at_any_clock`",
+            )),
+            Step::Act(action) => panel.contacts_of(action).map(drop),
+            Step::Switches(hex, action) => {
+                panel.contacts_of(&action(0))?;
+                check_width(panel, *hex, panel.front().switches.len(), "switches")?;
+                panel.contacts_of(&action(hex.value)).map(drop)
+            }
+            Step::Type(_) => panel.contacts_of(&Action::Type(0)).map(drop),
+            Step::Check(check) => check.suits(panel),
+            _ => Ok(()),
+        };
+        self.steps
+            .iter()
+            .try_for_each(|(step, at)| suits(step).map_err(|error| self.located(error, at)))
+    }
+
+    /// A refusal, as a mistake of the step at `at`. Any other error is the design's.
+    fn located(&self, error: Error, at: &Range<usize>) -> Error {
+        match error {
+            Error::Refused { what, help } => self.source.error(at.clone(), &what, &help).into(),
+            other => other,
+        }
     }
 
     pub(crate) fn expectations(&self) -> usize {
@@ -146,19 +170,26 @@ impl Script {
 
     /// About how many cycles it takes.
     pub(crate) fn length(&self, clock: Frequency) -> u64 {
-        let mut hand = Hand::new(clock, 0, 0);
-        for (step, _) in &self.steps {
-            match *step {
-                Step::Act(action) => hand.plan(0, action),
-                Step::Type(ref text) => {
-                    text.iter().for_each(|&byte| hand.plan(0, Action::Type(byte)))
-                }
-                Step::Pins(_, levels) => hand.plan(0, Action::Pins(0, levels)),
-                Step::Wait(time) => hand.plan(0, Action::Wait(clock.cycles(time))),
-                _ => {}
-            }
-            hand.flips.clear();
-        }
-        hand.free_at
+        let answer = clock.cycles(ANSWER);
+        let length = |step: &Step| match step {
+            Step::Act(Action::Press(_) | Action::Reset | Action::Key(_)) => 2 * answer,
+            Step::Act(Action::Hold(_) | Action::Release(_) | Action::Pins(..)) => answer,
+            Step::Switches(_, action) if !action(0).is_clean_move() => answer,
+            Step::Act(Action::Wait(cycles)) => *cycles,
+            Step::Wait(time) => clock.cycles(*time),
+            Step::Type(text) => answer * text.len() as u64,
+            _ => 0,
+        };
+        self.steps.iter().fold(0, |sum, step| length(&step.0).saturating_add(sum))
     }
+}
+
+/// Fails if `hex` is not written for a row of `count` of `parts`.
+fn check_width(panel: &VirtualPanel, hex: Hex, count: usize, parts: &str) -> Result<()> {
+    if hex.digits <= Hex::digits_for(count) && hex.value.unbounded_shr(count as u32) == 0 {
+        return Ok(());
+    }
+    let most = format!("{:02X}", crate::netlist::mask(count as u32));
+    let what = format!("this is too long for the {count} {parts} of {}", panel.front().name());
+    Err(Error::refused(what, format!("write them in hex, from 00 to {most}")))
 }

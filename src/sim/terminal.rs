@@ -4,7 +4,7 @@ use std::io::{ErrorKind, Read};
 use std::time::Duration;
 
 use super::debugger;
-use super::wires::Tether;
+use super::tether::Tether;
 use crate::engine::Simulator;
 use crate::hardware::Frequency;
 use crate::hardware::devices::{Access, Fitting, console};
@@ -18,7 +18,7 @@ pub type Printer<'a> = Box<dyn FnMut(&[u8]) + 'a>;
 
 /// One run's end of the serial line.
 pub struct Terminal {
-    line: Tether,
+    tether: Tether,
     /// The signal that says that a byte is waiting for `KEY`.
     is_new: Option<String>,
     /// When the last byte that was sent has surely arrived.
@@ -30,7 +30,7 @@ pub struct Terminal {
 impl Terminal {
     pub fn new(fitting: &Fitting) -> Self {
         let is_new = fitting.path("console", "is_new.q");
-        Self { line: Tether::new(fitting, Frequency::MIN), is_new, quiet_at: 0, shown: 0 }
+        Self { tether: Tether::new(fitting, Frequency::MIN), is_new, quiet_at: 0, shown: 0 }
     }
 
     /// The addresses at which the program looks for a key.
@@ -51,9 +51,9 @@ impl Terminal {
             return Ok(());
         };
         // A prompt must be out before the wait for its answer begins.
-        let is_prompting = access == console::TAKE && self.line.wires.is_receiving();
+        let is_prompting = access == console::TAKE && self.tether.line.is_receiving();
         if is_prompting
-            || self.line.now < self.quiet_at
+            || self.tether.now < self.quiet_at
             || debugger::read(cpu, [is_new]) != Some([0])
         {
             return Ok(());
@@ -82,33 +82,33 @@ impl Terminal {
                 }
             }
         }
-        self.line.wires.send(self.line.now, byte[0]);
-        self.quiet_at = self.line.now + self.line.wires.byte_time();
+        self.tether.line.send(self.tether.now, byte[0]);
+        self.quiet_at = self.tether.now + self.tether.line.byte_time();
         Ok(())
     }
 
     /// Runs at least one of `cycles`, and says how many.
     pub fn run(&mut self, cpu: &mut dyn Simulator, cycles: u64) -> Result<u64> {
-        let wires = &self.line.wires;
+        let line = &self.tether.line;
         // The last bits of a byte may bring no edge.
-        let most = if wires.is_receiving() { cycles.min(wires.byte_time()) } else { cycles };
-        self.line.run(cpu, most)
+        let most = if line.is_receiving() { cycles.min(line.byte_time()) } else { cycles };
+        self.tether.run(cpu, most)
     }
 
     /// Lets the last byte get out.
     pub fn drain(&mut self, cpu: &mut dyn Simulator) -> Result<()> {
-        let wires = &self.line.wires;
-        self.line.wait(cpu, if wires.has_console() { wires.byte_time() } else { 0 })
+        let line = &self.tether.line;
+        self.tether.wait(cpu, if self.tether.has_console() { line.byte_time() } else { 0 })
     }
 
     /// What has been printed since the last call.
     pub fn news(&mut self) -> &[u8] {
-        let printed = &self.line.wires.printed;
+        let printed = &self.tether.line.printed;
         &printed[std::mem::replace(&mut self.shown, printed.len())..]
     }
 
     pub fn text(&self) -> String {
-        String::from_utf8_lossy(&self.line.wires.printed).into_owned()
+        String::from_utf8_lossy(&self.tether.line.printed).into_owned()
     }
 }
 

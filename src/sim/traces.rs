@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use regex::Regex;
 
-use crate::design::ports::{CLOCK, CONTACTS, LAMPS};
+use super::front::Front;
+use crate::design::Port;
 use crate::netlist::{Role, Shape, Signal, Type};
 use crate::{Design, Error, Result};
 
@@ -34,22 +35,31 @@ pub enum Look {
 /// The signals to read, and the rows: pins and highlights, and then what `patterns` match.
 pub fn choose(
     design: &Design,
+    front: &Front,
     signals: &[Signal],
     patterns: &[&str],
 ) -> Result<(Vec<usize>, Vec<Trace>)> {
     let mut rows = Rows::new(signals);
-    let port = |name: &str| design.port_among(signals, name);
-    rows.traces.push(Trace {
-        path: CLOCK.name.to_owned(),
-        words: 0..0,
-        offset: 0,
-        kind: Type::bits(1),
-        look: Look::Clock,
-    });
-    for pin in CONTACTS.into_iter().chain(LAMPS) {
-        port(pin.name).into_iter().for_each(|signal| rows.add(pin.name, signal, Look::Bits));
-    }
     let find = |path: &str| Signal::find(signals, path);
+    let is_driven = |port: &Port| {
+        front.manual_clocks.is_empty()
+            && port.is_clock
+            && (design.is_game()
+                || front.connections.clocks.first().is_some_and(|it| it.0 == port.path))
+    };
+    let clock =
+        design.ports().iter().find(|port| is_driven(port)).and_then(|port| find(&port.path));
+    for (port, signal) in design.ports().iter().filter_map(|port| Some((port, find(&port.path)?))) {
+        let look = if Some(signal) == clock { Look::Clock } else { Look::Bits };
+        match port.width == signals[signal].kind.width {
+            true => rows.add(&port.name, signal, look),
+            // The signal holds the pins of all of a program's devices, some of them inverted.
+            false if port.is_inverted => {}
+            false => {
+                rows.push(port.name.clone(), signal, port.offset, &Type::bits(port.width), look)
+            }
+        }
+    }
     let highlights: Vec<_> =
         design.highlights().iter().filter_map(|it| Some((it.0, find(it.1)?))).collect();
     highlights.iter().for_each(|&(name, signal)| rows.add(name, signal, Look::Bits));
@@ -60,9 +70,15 @@ pub fn choose(
     }
 
     let netlist = design.netlist().ok();
-    let is_clock = |signal: usize| match (&netlist, port(CLOCK.name)) {
-        (Some(netlist), Some(clock)) => netlist.values[signal] == netlist.values[clock],
-        _ => signals[signal].kind.shape == Shape::Clock,
+    let is_clock = |signal: usize| match (&netlist, clock) {
+        (Some(netlist), Some(clock)) => {
+            let nets = |signal: usize| {
+                Some(&netlist.values[Signal::find(&netlist.signals, &signals[signal].path)?])
+            };
+            signals[signal].kind.width == 1 && nets(signal) == nets(clock)
+        }
+        (None, Some(_)) => signals[signal].kind.shape == Shape::Clock,
+        (_, None) => false,
     };
     for signal in matching(signals, patterns)? {
         rows.add_whole(format!("core.{}", signals[signal].path), signal, is_clock(signal));

@@ -5,10 +5,12 @@ use std::path::{Path, PathBuf};
 
 use vcd::{IdCode, ReferenceIndex, TimescaleUnit, VarType, Writer};
 
+use super::front::Front;
 use super::traces::{self, Look, Trace};
 use crate::engine::Simulator;
 use crate::engine::values::bits_of;
 use crate::files::{self, Kind, Output};
+use crate::hardware::Frequency;
 use crate::{Design, Error, Result};
 
 pub struct Waveform {
@@ -22,6 +24,8 @@ pub struct Waveform {
     traces: Vec<(Trace, IdCode, String)>,
     /// The signals' words at the last edge.
     values: Vec<u64>,
+    /// The least time of the next half.
+    next_time: u64,
 }
 
 impl Waveform {
@@ -29,10 +33,11 @@ impl Waveform {
     pub fn create(
         path: &Path,
         design: &Design,
+        front: &Front,
         simulator: &mut dyn Simulator,
         patterns: &[&str],
     ) -> Result<Self> {
-        let rows = traces::choose(design, simulator.signals(), patterns)?;
+        let rows = traces::choose(design, front, simulator.signals(), patterns)?;
         simulator.expose(&rows.0)?;
         Self::new(path, design.top(), Some(design.clone()), rows)
     }
@@ -60,16 +65,24 @@ impl Waveform {
             signals,
             traces,
             values: Vec::new(),
+            next_time: 0,
         })
     }
 
     /// Writes the half of `cycle` in which the clock is low and the inputs change, or the one
-    /// that starts with its rising edge.
-    pub fn half(&mut self, cycle: u64, is_high: bool, simulator: &dyn Simulator) -> Result<()> {
-        let hertz = self.design.as_ref().map_or(1, |design| design.clock().hertz());
+    /// that starts with its rising edge. Changes that take no time are drawn a nanosecond apart.
+    pub fn half(
+        &mut self,
+        cycle: u64,
+        rate: Frequency,
+        is_high: bool,
+        simulator: &dyn Simulator,
+    ) -> Result<()> {
         let nanoseconds =
-            u128::from(2 * cycle + u64::from(is_high)) * 500_000_000 / u128::from(hertz);
-        self.sample(nanoseconds as u64, is_high, simulator)
+            u128::from(2 * cycle + u64::from(is_high)) * 500_000_000 / u128::from(rate.hertz());
+        let time = (nanoseconds as u64).max(self.next_time);
+        self.next_time = time + 1;
+        self.sample(time, is_high, simulator)
     }
 
     /// Writes what has changed by `time`, at which the clock `is_high` or not.

@@ -3,10 +3,10 @@
 use super::constraints::{self, io_type, pins, pull_mode};
 use super::nextpnr::{self, Cells};
 use super::{Figures, Flaw, Loading, Route, Seeding, Step, Target, Toolchain};
-use crate::board::Load;
+use crate::Result;
+use crate::board::{Binding, Load};
 use crate::files::Folder;
 use crate::tools::{Tool, Transcript};
-use crate::{Board, Result};
 
 const CELLS: Cells = Cells {
     logic: "LUT4",
@@ -24,9 +24,9 @@ impl Apicula<'_> {
 }
 
 impl Toolchain for Apicula<'_> {
-    fn files(&self, _: u32) -> Vec<(&'static str, String)> {
+    fn files(&self, binding: &Binding, _: u32) -> Vec<(&'static str, String)> {
         // Comments begin with `//` here.
-        let cst = constraints::file(self.0, cst(self.0.board)).replacen('#', "//", 1);
+        let cst = constraints::file(self.0, cst(binding)).replacen('#', "//", 1);
         let synth = match self.family().get(..4) {
             Some("GW2A") => "synth_gowin -family gw2a",
             Some("GW5A") => "synth_gowin -family gw5a",
@@ -73,11 +73,11 @@ impl Toolchain for Apicula<'_> {
     }
 }
 
-fn cst(board: &Board) -> Vec<String> {
+fn cst(binding: &Binding) -> Vec<String> {
     let mut lines = Vec::new();
-    for (port, name, pin) in pins(board) {
+    for (name, pin) in pins(binding) {
         lines.push(format!("IO_LOC \"{name}\" {};", pin.location));
-        lines.push(format!("IO_PORT \"{name}\" {}PULL_MODE={};", io_type(pin), pull_mode(port)));
+        lines.push(format!("IO_PORT \"{name}\" {}PULL_MODE={};", io_type(&pin), pull_mode(&pin)));
     }
     lines
 }

@@ -1,12 +1,12 @@
 //! The iCE40, with yosys, nextpnr and icepack.
 
-use super::constraints::{self, pins};
+use super::constraints::{self, clocks, pins};
 use super::nextpnr::{self, Cells};
 use super::{Figures, Flaw, Loading, Route, Seeding, Step, Target, Toolchain, read};
-use crate::board::{Load, Pin, Port, Pull};
+use crate::Result;
+use crate::board::{Binding, Load, Pin, Pull};
 use crate::files::Folder;
 use crate::tools::{Tool, Transcript};
-use crate::{Board, Result};
 
 const CELLS: Cells =
     Cells { logic: "ICESTORM_LC", block_ram: "ICESTORM_RAM", others: &[("SB_IO", "pins")] };
@@ -14,8 +14,8 @@ const CELLS: Cells =
 pub(super) struct Icestorm<'a>(pub Target<'a>);
 
 impl Toolchain for Icestorm<'_> {
-    fn files(&self, _: u32) -> Vec<(&'static str, String)> {
-        let pcf = constraints::file(self.0, pcf(self.0.board));
+    fn files(&self, binding: &Binding, _: u32) -> Vec<(&'static str, String)> {
+        let pcf = constraints::file(self.0, pcf(binding));
         vec![("pcf", pcf), nextpnr::script(self.0, "synth_ice40", "flatten")]
     }
 
@@ -71,12 +71,13 @@ impl Icestorm<'_> {
     }
 }
 
-fn pcf(board: &Board) -> Vec<String> {
-    let set_io = |(port, name, pin): (&Port, String, &Pin)| {
+fn pcf(binding: &Binding) -> Vec<String> {
+    let set_io = |(name, pin): (String, Pin)| {
         // nextpnr ignores an option that follows the port's name.
-        let pull = if port.pull == Pull::Up { "-pullup yes " } else { "" };
+        let pull = if pin.pull == Pull::Up { "-pullup yes " } else { "" };
         format!("set_io {pull}{name} {}", pin.location)
     };
-    let frequency = format!("set_frequency clock {}", board.clock().megahertz());
-    pins(board).map(set_io).chain([frequency]).collect()
+    let rates =
+        clocks(binding).map(|(port, megahertz)| format!("set_frequency {} {megahertz}", port.name));
+    pins(binding).map(set_io).chain(rates).collect()
 }

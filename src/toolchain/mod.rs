@@ -15,7 +15,7 @@ use std::path::Path;
 
 pub use step::{Step, shell_words};
 
-use crate::board::{Kind, Load};
+use crate::board::{Binding, Kind, Load};
 use crate::files::Folder;
 use crate::tools::Transcript;
 use crate::{Board, Result};
@@ -26,7 +26,7 @@ pub const BITSTREAMS: [&str; 5] = ["bin", "bit", "fs", "sof", "pof"];
 /// A family's tools, set up for one board and one top module. Files are named by extension.
 pub trait Toolchain {
     /// The constraints, and the scripts that the tools read.
-    fn files(&self, seed: u32) -> Vec<(&'static str, String)>;
+    fn files(&self, binding: &Binding, seed: u32) -> Vec<(&'static str, String)>;
 
     /// What `build` and `TOP.sh` both run.
     fn steps(&self, seed: u32) -> Vec<Step>;
@@ -59,9 +59,14 @@ pub fn of<'a>(board: &'a Board, top: &'a str) -> Box<dyn Toolchain + 'a> {
 }
 
 /// The toolchain's files, and `TOP.sh`, which builds them without Gatecade.
-pub fn files(board: &Board, top: &str, seed: u32) -> Vec<(&'static str, String)> {
+pub fn files(
+    board: &Board,
+    binding: &Binding,
+    top: &str,
+    seed: u32,
+) -> Vec<(&'static str, String)> {
     let toolchain = of(board, top);
-    let mut files = toolchain.files(seed);
+    let mut files = toolchain.files(binding, seed);
     files.push(("sh", script::shell(Target { board, top }, &toolchain.steps(seed))));
     files
 }

@@ -100,6 +100,7 @@ impl Cells {
         #[derive(Deserialize)]
         struct Speed {
             achieved: f64,
+            constraint: Option<f64>,
         }
 
         let path = folder.file("report.json");
@@ -108,7 +109,11 @@ impl Cells {
         let used = |cell| placed.utilization.get(cell).map(|usage| usage.used);
         let fmax = placed.fmax.values().map(|clock| clock.achieved).reduce(f64::min);
         // A board's settings can tell nextpnr to let missed timing pass.
-        if let Some(fmax) = fmax.filter(|&it| it < target.board.clock().megahertz()) {
+        let is_slow =
+            |it: &&Speed| it.achieved < it.constraint.unwrap_or(target.board.clock().megahertz());
+        if let Some(fmax) =
+            placed.fmax.values().filter(is_slow).map(|it| it.achieved).reduce(f64::min)
+        {
             let reached = rounded(fmax);
             return Ok(Err(Flaw::Slow(format!(": it reaches {reached} MHz"), Some(reached))));
         }

@@ -5,7 +5,7 @@ use super::script::fill;
 use super::{Figures, Flaw, Loading, Route, Seeding, Step, Target, Toolchain, tcl};
 use crate::Result;
 use crate::board::text::tcl;
-use crate::board::{Load, Pull};
+use crate::board::{Binding, Load, Pull};
 use crate::files::Folder;
 use crate::tools::{Tool, Transcript};
 
@@ -27,11 +27,10 @@ const EXTRAS: &[&str] = &[
 pub(super) struct Quartus<'a>(pub Target<'a>);
 
 impl Toolchain for Quartus<'_> {
-    fn files(&self, seed: u32) -> Vec<(&'static str, String)> {
+    fn files(&self, binding: &Binding, seed: u32) -> Vec<(&'static str, String)> {
         let target = self.0;
-        let qsf = constraints::file(target, qsf(target));
-        let mut files =
-            vec![("qsf", qsf), ("sdc", constraints::file(target, timing(target.board)))];
+        let qsf = constraints::file(target, qsf(target, binding));
+        let mut files = vec![("qsf", qsf), ("sdc", constraints::file(target, timing(binding)))];
         files.push(("qpf", fill(self.0, "{{header}}\nPROJECT_REVISION = \"{{top}}\"\n", &[])));
         let values = [("seed", seed.to_string())];
         files.push(("tcl", fill(self.0, include_str!("../../synth/quartus.tcl"), &values)));
@@ -67,7 +66,7 @@ impl Toolchain for Quartus<'_> {
     }
 }
 
-fn qsf(Target { board, top }: Target<'_>) -> Vec<String> {
+fn qsf(Target { board, top }: Target<'_>, binding: &Binding) -> Vec<String> {
     let (verilog, sdc) = (format!("{top}.v"), format!("{top}.sdc"));
     let project = [
         ("FAMILY", board.fpga.family.as_str()),
@@ -84,14 +83,14 @@ fn qsf(Target { board, top }: Target<'_>) -> Vec<String> {
     let assign = |(name, value)| format!("set_global_assignment -name {name} {}", tcl(value));
     let mut lines: Vec<_> = project.into_iter().chain(settings).map(assign).collect();
     lines.push(String::new());
-    for (port, name, pin) in pins(board) {
+    for (name, pin) in pins(binding) {
         lines.push(format!("set_location_assignment PIN_{} -to {name}", pin.location));
         let mut set = |setting: &str, value: &str| {
             lines
                 .push(format!("set_instance_assignment -name {setting} {} -to {name}", tcl(value)));
         };
         pin.io_standard.iter().for_each(|standard| set("IO_STANDARD", standard));
-        if port.pull == Pull::Up {
+        if pin.pull == Pull::Up {
             set("WEAK_PULL_UP_RESISTOR", "ON");
         }
     }

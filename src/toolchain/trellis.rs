@@ -1,12 +1,12 @@
 //! The ECP5, with yosys, nextpnr and Project Trellis's ecppack.
 
-use super::constraints::{self, io_type, pins, pull_mode};
+use super::constraints::{self, clocks, io_type, pins, pull_mode};
 use super::nextpnr::{self, Cells};
 use super::{Figures, Flaw, Loading, Route, Seeding, Step, Target, Toolchain};
-use crate::board::Load;
+use crate::Result;
+use crate::board::{Binding, Load};
 use crate::files::Folder;
 use crate::tools::{Tool, Transcript};
-use crate::{Board, Result};
 
 const CELLS: Cells = Cells {
     logic: "TRELLIS_COMB",
@@ -17,8 +17,8 @@ const CELLS: Cells = Cells {
 pub(super) struct Trellis<'a>(pub Target<'a>);
 
 impl Toolchain for Trellis<'_> {
-    fn files(&self, _: u32) -> Vec<(&'static str, String)> {
-        let lpf = constraints::file(self.0, lpf(self.0.board));
+    fn files(&self, binding: &Binding, _: u32) -> Vec<(&'static str, String)> {
+        let lpf = constraints::file(self.0, lpf(binding));
         vec![("lpf", lpf), nextpnr::script(self.0, "synth_ecp5", "map_ram")]
     }
 
@@ -60,12 +60,14 @@ impl Toolchain for Trellis<'_> {
     }
 }
 
-fn lpf(board: &Board) -> Vec<String> {
+fn lpf(binding: &Binding) -> Vec<String> {
     let mut lines = Vec::new();
-    for (port, name, pin) in pins(board) {
+    for (name, pin) in pins(binding) {
         lines.push(format!("LOCATE COMP \"{name}\" SITE \"{}\";", pin.location));
-        lines.push(format!("IOBUF PORT \"{name}\" {}PULLMODE={};", io_type(pin), pull_mode(port)));
+        lines.push(format!("IOBUF PORT \"{name}\" {}PULLMODE={};", io_type(&pin), pull_mode(&pin)));
     }
-    lines.push(format!("FREQUENCY PORT \"clock\" {} MHZ;", board.clock().megahertz()));
+    lines.extend(
+        clocks(binding).map(|(port, rate)| format!("FREQUENCY PORT \"{}\" {rate} MHZ;", port.name)),
+    );
     lines
 }

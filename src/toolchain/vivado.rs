@@ -4,7 +4,7 @@ use super::constraints::{self, pins, timing};
 use super::script::fill;
 use super::{Figures, Flaw, Loading, Route, Seeding, Step, Target, Toolchain, tcl};
 use crate::board::text::tcl;
-use crate::board::{Load, Pull};
+use crate::board::{Binding, Load, Pull};
 use crate::files::Folder;
 use crate::tools::{Tool, Transcript};
 use crate::{Board, Result};
@@ -15,8 +15,8 @@ const WRITE_IDCODE: [u8; 4] = [0x30, 0x01, 0x80, 0x01];
 pub(super) struct Vivado<'a>(pub Target<'a>);
 
 impl Toolchain for Vivado<'_> {
-    fn files(&self, _: u32) -> Vec<(&'static str, String)> {
-        let xdc = xdc(self.0.board);
+    fn files(&self, binding: &Binding, _: u32) -> Vec<(&'static str, String)> {
+        let xdc = xdc(self.0.board, binding);
         let mut files = vec![("xdc", constraints::file(self.0, xdc))];
         let values = [("device", tcl(&self.0.board.fpga.device))];
         files.push(("tcl", fill(self.0, include_str!("../../synth/vivado.tcl"), &values)));
@@ -54,22 +54,22 @@ impl Toolchain for Vivado<'_> {
     }
 }
 
-fn xdc(board: &Board) -> Vec<String> {
+fn xdc(board: &Board, binding: &Binding) -> Vec<String> {
     let mut lines = Vec::new();
-    for (port, name, pin) in pins(board) {
+    for (name, pin) in pins(binding) {
         let mut set = |property: &str, value: &str| {
             lines.push(format!("set_property {property} {} [get_ports {{{name}}}]", tcl(value)));
         };
         set("PACKAGE_PIN", &pin.location);
         pin.io_standard.iter().for_each(|standard| set("IOSTANDARD", standard));
-        match port.pull {
+        match pin.pull {
             Pull::Up => set("PULLUP", "true"),
             Pull::Down => set("PULLDOWN", "true"),
             Pull::None | Pull::EmulatedDown => {}
         }
     }
     lines.push(String::new());
-    lines.extend(timing(board));
+    lines.extend(timing(binding));
     for (name, value) in &board.settings {
         lines.push(format!("set_property {name} {} [current_design]", tcl(value)));
     }

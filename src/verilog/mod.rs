@@ -17,7 +17,7 @@ use std::collections::BTreeMap;
 
 use rust_hdl::prelude::Block;
 
-pub(crate) use self::names::{is_reserved, plain};
+pub(crate) use self::names::{Namespace, is_reserved, plain};
 use crate::hardware::{
     Comparator, Cpu, DieCounter, Lsx, MealyController, MooreController, Rng, TurnCounter,
 };

@@ -74,15 +74,6 @@ impl Nets {
         self.unread.insert(net.name.clone(), (net.width, ones(net.width)));
     }
 
-    /// The net `name` as it is watched, or else with this `width`.
-    pub fn watched(&self, name: &str, width: u32) -> Net {
-        Net {
-            name: name.to_owned(),
-            width: self.unread.get(name).map_or(width, |it| it.0),
-            is_signed: false,
-        }
-    }
-
     pub fn forget_unread(&mut self) {
         self.unread.clear();
     }

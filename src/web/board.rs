@@ -3,15 +3,17 @@
 use serde_json::{Value, json};
 
 use crate::Design;
-use crate::design::ports::{BUTTONS, LAMPS, LEDS, PanelPort, SWITCHES};
+use crate::design::guide::Guide;
+use crate::design::panel::{BUTTONS, LAMPS, LEDS, PanelPort, SWITCHES};
 use crate::engine::Standalone;
 use crate::hardware::devices::{Direction, PlacedPins, console, cycles_per_bit};
-use crate::sim::guide::Guide;
-use crate::sim::{ANSWER, eye, pitch_path, power_up_cycles};
+use crate::parts;
+use crate::sim::front::Front;
+use crate::sim::{ANSWER, pitch_path, power_up_cycles};
 
 /// The times are the virtual panel's, so that `sim` replays a saved game cycle for cycle.
-pub fn panel(design: &Design, chip: &mut Standalone) -> Value {
-    let (clock, pins) = (design.clock(), design.device_pins());
+pub fn panel(design: &Design, front: &Front, chip: &mut Standalone) -> Value {
+    let (clock, pins) = (design.clock(), design.fitting().map(|it| it.pins()).unwrap_or_default());
     let watched = Vec::from_iter(chip.watched());
     let pitch = design.image().and_then(pitch_path).and_then(|path| chip.show(&path));
 
@@ -25,11 +27,11 @@ pub fn panel(design: &Design, chip: &mut Standalone) -> Value {
     });
     json!({
         "hertz": clock.hertz(),
-        "powerUp": power_up_cycles(clock, design.image()),
+        "powerUp": power_up_cycles(design, front, clock),
         "answer": clock.cycles(ANSWER),
-        "persistence": clock.cycles(eye::PERSISTENCE),
-        "darkGap": clock.cycles(eye::DARK_GAP),
-        "shapes": Vec::from_iter((0..=u8::MAX).map(eye::read)),
+        "persistence": clock.cycles(parts::PERSISTENCE),
+        "darkGap": clock.cycles(parts::DARK_GAP),
+        "shapes": Vec::from_iter((0..=u8::MAX).map(parts::shapes::read)),
         "inputs": Vec::from_iter(chip.inputs()),
         "lamps": watched[..LAMPS.len()],
         "drive": (!pins.is_empty()).then(|| watched[LAMPS.len()]),
@@ -40,9 +42,9 @@ pub fn panel(design: &Design, chip: &mut Standalone) -> Value {
 }
 
 pub fn guide(design: &Design, guide: &Guide) -> Value {
-    let used = design.used_bits().unwrap_or_default();
     let row = |port: PanelPort| {
-        let bits = used.iter().find(|it| it.0 == port).map_or(u8::MAX, |it| it.1);
+        let bits =
+            design.find_port(port.name).and_then(|it| design.used_bits(it)).unwrap_or(u64::MAX);
         let labels = || guide.labels.iter().filter(|label| label.port == port);
         Value::from_iter((0..port.width).map(|bit| {
             let label = labels().find(|label| label.bits >> bit & 1 == 1);

@@ -13,11 +13,13 @@ mod tests;
 use serde_json::{Value, json};
 
 pub use self::machine::diagram;
+use crate::design::guide::Guide;
+use crate::design::simulation::Runnable;
 use crate::diagram::Diagram;
 use crate::engine::Standalone;
 use crate::netlist::Signal;
 use crate::sim::debugger;
-use crate::sim::guide::Guide;
+use crate::sim::front::Front;
 use crate::{Design, Error, Result};
 
 pub struct Page<'a> {
@@ -32,14 +34,23 @@ pub struct Page<'a> {
 impl Page<'_> {
     pub fn html(&self) -> Result<String> {
         let design = self.design;
-        let netlist = design.netlist().map_err(|reason| {
-            Error::Design(format!(
-                "`{}` has no netlist, and a page can run nothing else: {reason}\n\
+        if !design.is_game() {
+            return Err(Error::refused("a page can hold only a game", "use `play`"));
+        }
+        let (front, _) = Front::new(design, None)?;
+        let mut connections = front.connections.clone();
+        let outputs = design.ports().iter().filter(|it| it.input_path().is_none());
+        connections.watched =
+            outputs.map(|it| it.path.clone()).chain([debugger::FAULT.to_owned()]).collect();
+        connections.watched.dedup();
+        let Runnable { netlist, mut wiring, .. } =
+            design.runnable(&connections).map_err(|reason| {
+                Error::Design(format!(
+                    "`{}` has no netlist, and a page can run nothing else: {reason}\n\
                  mend that, or use `play`",
-                design.name()
-            ))
-        })?;
-        let mut wiring = design.wiring(&netlist.signals);
+                    design.name()
+                ))
+            })?;
         // A state may last one cycle, and the arrow that leaves it must not be missed.
         let state = self.diagram.iter().flat_map(|diagram| &diagram.register);
         wiring.watched.extend(state.filter_map(|path| Signal::find(&netlist.signals, path)));
@@ -50,7 +61,8 @@ impl Page<'_> {
             Some(image) => program::describe(image, &mut chip),
             None => Some(machine::describe(design, self.diagram.as_ref(), &mut chip)),
         };
-        let (panel, guide) = (board::panel(design, &mut chip), board::guide(design, &self.guide));
+        let (panel, guide) =
+            (board::panel(design, &front, &mut chip), board::guide(design, &self.guide));
         let (module, memories) = chip.finish();
         let description = json!({
             "name": design.name(),

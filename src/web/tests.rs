@@ -3,6 +3,7 @@
 use wasmtime::{Instance, Module, Store};
 
 use crate::Design;
+use crate::design::simulation::Runnable;
 use crate::engine::{Engine, Standalone};
 use crate::hardware::Frequency;
 use crate::sim::debugger;
@@ -10,9 +11,10 @@ use crate::sim::debugger;
 #[test]
 fn the_module_alone_stops_where_the_engine_does_and_shows_the_same() {
     let design = Design::load("crack-the-code", Frequency::MIN).unwrap();
-    let (netlist, marks) = (design.netlist().unwrap(), debugger::marks(design.image(), &[]));
-    let wiring = design.wiring(&netlist.signals);
-    let mut engine = design.simulate(Engine::Compiled).unwrap();
+    let connections = crate::sim::front::Front::new(&design, None).unwrap().0.connections;
+    let Runnable { netlist, wiring, .. } = design.runnable(&connections).unwrap();
+    let marks = debugger::marks(design.image(), &[]);
+    let (mut engine, _) = design.simulate(Engine::Compiled, &connections).unwrap();
     engine.mark(&marks);
 
     let mut chip = Standalone::new(netlist, &wiring, &marks);

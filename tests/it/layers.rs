@@ -10,9 +10,10 @@ const LAYERS: &[&[&str]] = &[
     &["error", "source", "files", "Error", "Result", "Difference", "Diagnostic"],
     &["tools", "netlist"],
     &["verilog", "prelude"],
-    &["engine", "hdl"],
+    &["engine", "hdl", "parts"],
     &["whyp"],
-    &["design", "Design", "LoadOptions", "Recipe", "fifteen"],
+    &["design", "Design", "LoadOptions", "Recipe"],
+    &["games", "fifteen"],
     &["board", "Board", "Shortfall", "diagram"],
     &["sim"],
     &["check", "live", "referee", "web"],
@@ -23,7 +24,7 @@ const LAYERS: &[&[&str]] = &[
 
 /// Layers that stand side by side, so that the upper may not use the lower.
 const APART: [(&str, &str); 4] =
-    [("sim", "board"), ("sim", "Board"), ("toolchain", "sim"), ("flow", "sim")];
+    [("sim", "games"), ("board", "games"), ("toolchain", "sim"), ("flow", "sim")];
 
 fn files(path: &Path) -> Vec<PathBuf> {
     match fs::read_dir(path) {

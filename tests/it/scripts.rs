@@ -196,11 +196,17 @@ fn bad_lines_are_located_before_anything_runs() {
         "click 1",
         "\x1B[32mpress 1",
     ];
-    let errors =
-        bad.map(|line| match Script::parse("bad.txt", format!("wait 1s\n  {line} # why")) {
+    let mut panel =
+        VirtualPanel::new(&Design::load("fifteen", Frequency::MIN).unwrap(), 0).unwrap();
+    let start = panel.cycle();
+    let errors = bad.map(|line| {
+        let script = Script::parse("bad.txt", format!("wait 1s\n  {line} # why"));
+        match script.and_then(|script| script.play(&mut panel)) {
             Err(Error::Source(error)) if error.line() == 2 => error.to_string(),
             other => panic!("{line}: {other:?}"),
-        });
+        }
+    });
+    assert_eq!(panel.cycle(), start);
     insta::assert_snapshot!(errors.join("\n\n"));
 }
 
@@ -285,7 +291,7 @@ fn a_rewind_repeats_a_roll_exactly_and_one_cycle_more_changes_it() {
     assert!(play(Engine::Compiled, "").unwrap_err().contains("expected a new display"));
     let refusal = play(Engine::Rust, "").unwrap_err();
     assert!(refusal.contains("only the compiled engine") && refusal.contains("rolls:2:1"));
-    for line in ["rewind", "set buttons 5", "set buttons", "set reset on for", "expect new"] {
+    for line in ["rewind", "set buttons 0", "set buttons", "set reset on for", "expect new"] {
         assert!(Script::parse("bad", line).is_err(), "{line}");
     }
 }

@@ -36,7 +36,7 @@ pub(super) fn read(name: &str, source: &Source) -> Checked<Board> {
         _ => None,
     });
     let programmer = file.programmer.as_ref();
-    let mut board = Board {
+    Ok(Board {
         name: name.to_owned(),
         description: optional_text(source, &file.description)?.unwrap_or_else(|| name.to_owned()),
         clock,
@@ -44,16 +44,12 @@ pub(super) fn read(name: &str, source: &Source) -> Checked<Board> {
         parts: layout.parts,
         named: layout.named,
         held: layout.held,
-        ports: Vec::new(),
-        groups: Vec::new(),
         baud: baud.unwrap_or(BAUD),
         note: optional_text(source, &file.fpga.note)?,
         settings: settings(source)?,
         programming: programmer.map(|table| programming(source, table, &fpga)).transpose()?,
         fpga,
-    };
-    super::shim::derive(&mut board);
-    Ok(board)
+    })
 }
 
 fn settings(source: &Source) -> Checked<Vec<(String, String)>> {

@@ -59,7 +59,8 @@ pub fn judge_all(args: &Args, task: &[OsString]) -> anyhow::Result<Vec<Row>> {
 }
 
 fn seconds(args: &Args) -> u64 {
-    let usual = SECONDS + SECONDS * args.clock().hertz() / 1_000_000;
+    let board = args.board().ok().flatten().filter(|_| args.clock.is_none());
+    let usual = SECONDS + SECONDS * board.map_or(args.clock(), |it| it.clock()).hertz() / 1_000_000;
     args.time_limit.map_or(usual, |limit| limit.get().into())
 }
 

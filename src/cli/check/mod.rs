@@ -26,7 +26,7 @@ use crate::files::{self, Kind};
 use crate::hardware::Frequency;
 use crate::referee::{Referee, Rules};
 use crate::tools::Scratch;
-use crate::{Design, Error, LoadOptions};
+use crate::{Board, Design, Error, LoadOptions};
 
 /// The file in which the reference is handed to each design's process.
 const REFERENCE: &str = "reference.json";
@@ -51,7 +51,10 @@ pub struct Args {
     rules: Option<Game>,
     #[command(flatten)]
     flags: DesignFlags,
-    /// The clock that they were written for [default: 25kHz]
+    /// Judge them on this board, in whose own ports they may be written
+    #[arg(long, conflicts_with = "against")]
+    board: Option<String>,
+    /// The clock that they were written for [default: 25kHz, or the board's for its own ports]
     #[arg(long)]
     clock: Option<Frequency>,
     /// Fail a design for the finer points too, such as glitches and ghosting
@@ -103,6 +106,10 @@ impl Args {
         self.clock.unwrap_or(Frequency::MIN)
     }
 
+    fn board(&self) -> crate::Result<Option<Board>> {
+        self.board.as_deref().map(|name| arguments::board(name, None)).transpose()
+    }
+
     /// One check judges designs of every kind, so an option that is of no use to one is passed over.
     fn options(&self) -> LoadOptions {
         LoadOptions { lenient: true, ..self.flags.options() }
@@ -112,6 +119,7 @@ impl Args {
     fn task(&self, scratch: &Scratch) -> anyhow::Result<Vec<OsString>> {
         let flag = |name: &str, value: &OsStr| OsString::from_iter([name.as_ref(), value]);
         let mut task = Vec::from_iter(self.strict.then(|| "--strict".into()));
+        task.extend(self.board.iter().map(|board| flag("--board=", board.as_ref())));
         if let Some(game) = self.rules.and_then(|it| it.to_possible_value()) {
             task.push(flag("--rules=", game.get_name().as_ref()));
         }
@@ -146,6 +154,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         path.metadata().map_err(Error::file("read", path))?;
     }
     args.designs.iter().for_each(|design| files::note_input(Path::new(design)));
+    args.board()?;
     let scratch = Scratch::new()?;
     let task = args.task(&scratch)?;
     for (path, kind) in &outputs {
@@ -179,7 +188,9 @@ fn judge(args: &Args, name: &str) -> crate::Result<Row> {
     ambiguity::check_submission(name)?;
     let own = Path::new(name);
     if own.exists() {
-        files::read_only_within(args.allow.iter().map(PathBuf::as_path).chain([own]))?;
+        let named =
+            args.board.iter().chain(&args.flags.pins).map(Path::new).filter(|it| it.is_file());
+        files::read_only_within(args.allow.iter().map(PathBuf::as_path).chain(named).chain([own]))?;
     }
     match (args.rules, &args.against) {
         (Some(game), _) => referee(args, name, game),
@@ -189,14 +200,20 @@ fn judge(args: &Args, name: &str) -> crate::Result<Row> {
 }
 
 fn referee(args: &Args, name: &str, game: Game) -> crate::Result<Row> {
-    let design = arguments::design(name, args.clock(), &args.options())?;
+    let (mut design, board) =
+        (arguments::design(name, args.clock(), &args.options())?, args.board()?);
+    if let Some(board) = board.as_ref().filter(|_| args.clock.is_none() && !design.is_game()) {
+        design = design.at(board.clock())?;
+    }
     let rules = match game {
         Game::Fifteen => {
             Rules::Fifteen(args.flags.variant().or(design.variant()).unwrap_or_default())
         }
         Game::CrackTheCode => Rules::CrackTheCode,
     };
-    let report = Referee::new(rules).strict(args.strict).check(&design)?;
+    let referee = Referee::new(rules).strict(args.strict);
+    let report =
+        board.map_or_else(|| referee.check(&design), |it| referee.check_on(&design, &it))?;
     Ok(Row::new(name, report, flags_for_sim(args, &design)))
 }
 
@@ -204,9 +221,11 @@ fn referee(args: &Args, name: &str, game: Game) -> crate::Result<Row> {
 fn flags_for_sim(args: &Args, design: &Design) -> Vec<String> {
     let is_taken = |flag: &&[String]| match flag[0].as_str() {
         "--top" | "--param" => design.is_hdl(),
+        "--pins" => true,
         _ => design.variant().is_some(),
     };
-    args.flags.words().chunks(2).filter(is_taken).flatten().cloned().collect()
+    let board = args.board.iter().flat_map(|board| ["--board".to_owned(), board.clone()]);
+    args.flags.words().chunks(2).filter(is_taken).flatten().cloned().chain(board).collect()
 }
 
 /// A stranger's text, with nothing in it that a terminal, a comment or XML would trip on.

@@ -10,7 +10,7 @@ use crate::netlist::{Shape, Signal};
 use crate::sim::debugger;
 use crate::whyp::Image;
 
-const ROWS: usize = super::board::HEIGHT as usize;
+const ROWS: usize = super::panel::HEIGHT as usize;
 const NAME_COLUMNS: usize = 6;
 /// Variables take up to half of these.
 const STACK_ROWS: usize = 6;

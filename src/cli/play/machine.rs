@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::breakpoint::Breakpoint;
 use super::recording::Recording;
+use crate::cli::bench::Bench;
 use crate::netlist::Shape;
 use crate::sim::{Action, Engine, VirtualPanel, debugger};
 use crate::{Design, Result};
@@ -26,9 +27,9 @@ pub enum Mode {
 }
 
 pub struct Machine {
-    design: Design,
     engine: Engine,
     seed: u64,
+    baud: Option<u32>,
     panel: VirtualPanel,
     queue: VecDeque<Action>,
     /// The cycle at which the last action is over.
@@ -39,15 +40,20 @@ pub struct Machine {
 }
 
 impl Machine {
-    pub fn new(design: Design, engine: Engine, seed: u64) -> Result<Self> {
-        let panel = VirtualPanel::on(&design, engine, seed)?;
+    /// Without a `baud`, the serial terminal gets the rate that the design seems to have.
+    pub fn new(bench: &Bench, engine: Engine, seed: u64, baud: Option<u32>) -> Result<Self> {
+        let mut panel = VirtualPanel::unpowered(&bench.design, bench.board.as_ref(), engine, seed)?;
+        let chosen =
+            baud.filter(|_| panel.baud().is_some()).or(panel.likely_baud()).map(Action::Baud);
+        chosen.iter().try_for_each(|action| panel.begin(action))?;
+        let panel = panel.power_up()?;
         Ok(Self {
             free_at: panel.cycle(),
-            design,
             engine,
             seed,
+            baud,
             panel,
-            queue: VecDeque::new(),
+            queue: Vec::from_iter(chosen).into(),
             recording: None,
             mode: Mode::Running,
             breakpoint: None,
@@ -55,14 +61,14 @@ impl Machine {
     }
 
     /// A fresh machine for another design, which keeps the breakpoint if it has that word.
-    pub fn with_design(&self, design: Design) -> Result<Self> {
+    pub fn with_design(&self, bench: &Bench) -> Result<Self> {
         let breakpoint =
-            self.breakpoint.as_ref().and_then(|old| Breakpoint::on(&design, &old.word).ok());
-        Ok(Self { breakpoint, ..Self::new(design, self.engine, self.seed)? })
+            self.breakpoint.as_ref().and_then(|old| Breakpoint::on(&bench.design, &old.word).ok());
+        Ok(Self { breakpoint, ..Self::new(bench, self.engine, self.seed, self.baud)? })
     }
 
     pub fn design(&self) -> &Design {
-        &self.design
+        self.panel.design()
     }
 
     pub fn panel(&self) -> &VirtualPanel {
@@ -71,7 +77,7 @@ impl Machine {
 
     /// The value of one of the design's highlights.
     pub fn probe(&self, name: &str) -> Option<u16> {
-        let (_, path) = self.design.highlights().into_iter().find(|it| it.0 == name)?;
+        let (_, path) = self.design().highlights().into_iter().find(|it| it.0 == name)?;
         debugger::read(self.panel.simulator(), [path]).map(|[value]| value)
     }
 
@@ -83,7 +89,7 @@ impl Machine {
 
     /// The controller's states, each with its code.
     pub fn states(&self) -> &[(u64, String)] {
-        let path = self.design.highlights().first().map(|it| it.1);
+        let path = self.design().highlights().first().map(|it| it.1);
         let signal = self.panel.simulator().signals().iter().find(|it| Some(&*it.path) == path);
         match signal.map(|signal| &signal.kind.shape) {
             Some(Shape::Enum(states)) => states,
@@ -104,7 +110,7 @@ impl Machine {
     pub fn enqueue(&mut self, actions: &[Action]) -> bool {
         let fits = self.queue.len() + actions.len() <= LONGEST_QUEUE;
         if fits {
-            self.queue.extend(actions);
+            self.queue.extend(actions.iter().cloned());
         }
         fits
     }
@@ -132,7 +138,7 @@ impl Machine {
 
     /// Runs on, and pauses at the next state or source line.
     pub fn run_to_next(&mut self) {
-        if self.design.image().is_none() && self.states().is_empty() {
+        if self.design().image().is_none() && self.states().is_empty() {
             return;
         }
         self.mode = Mode::Leaving(self.panel.place().and_then(|place| self.landmark(place)));
@@ -140,7 +146,7 @@ impl Machine {
 
     /// The controller's state, or the line of the user's source, that `place` stands for.
     fn landmark(&self, place: u16) -> Option<String> {
-        match self.design.image() {
+        match self.design().image() {
             Some(image) => Some(image.locate(place).filter(|_| image.is_users(place))?.place),
             None => self.states().iter().find(|it| it.0 == u64::from(place)).map(|it| it.1.clone()),
         }
@@ -153,7 +159,7 @@ impl Machine {
 
     /// The places at which it may have to pause.
     fn stops(&self) -> Vec<u16> {
-        let places: Vec<u16> = match self.design.image() {
+        let places: Vec<u16> = match self.design().image() {
             Some(image) => (0..image.rom_words() as u16).collect(),
             None => self.states().iter().map(|state| state.0 as u16).collect(),
         };
@@ -168,10 +174,14 @@ impl Machine {
             && let Some(action) = self.queue.pop_front()
         {
             if let Some(recording) = &mut self.recording {
-                recording.add(idle, &self.panel.spell(action))?;
+                recording.add(idle, &action)?;
             }
-            self.panel.begin(action);
+            self.panel.begin(&action)?;
             self.free_at = start + self.panel.busy_for();
+        }
+        // An action that takes no time is followed by the next at once.
+        if self.free_at == start && !self.queue.is_empty() {
+            return self.advance(cycles);
         }
         if self.backlog() > 0 {
             cycles = cycles.min(self.free_at.saturating_sub(start)).max(1);
@@ -203,7 +213,7 @@ impl Machine {
     pub fn finish_recording(&mut self) -> Result<Option<String>> {
         self.panel.stop_at(Vec::new());
         while self.is_recording() && self.backlog() > 0 {
-            self.advance(u64::MAX)?;
+            self.advance(1.max(self.panel.busy_for()))?;
         }
         let finish =
             |recording: Recording| recording.finish(self.panel.cycle() - self.free_at, &self.panel);

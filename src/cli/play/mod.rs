@@ -7,10 +7,12 @@ mod board;
 mod breakpoint;
 mod controls;
 mod devices;
-mod fitted;
+mod digits;
 mod inspector;
 mod machine;
 mod pace;
+mod panel;
+mod picture;
 mod recording;
 mod terminal;
 #[cfg(test)]
@@ -24,16 +26,14 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, bail};
 
+use super::bench::{BenchFlags, BenchSource};
 use super::output::{note, quoted, warn_of_ghosting};
 use super::watch::Watch;
 use super::{arguments, engine, own};
-use crate::LoadOptions;
 use crate::hardware::Frequency;
-use crate::sim::guide::Guide;
 use crate::tools::setting;
 use breakpoint::Breakpoint;
 use controls::Controls;
-use fitted::Fitted;
 use machine::Machine;
 use pace::Pace;
 use recording::Recording;
@@ -50,9 +50,11 @@ pub struct Args {
     design: String,
     #[command(flatten)]
     flags: arguments::DesignFlags,
-    /// Show and work only the contacts and lights that this board has
-    #[arg(long)]
-    board: Option<String>,
+    #[command(flatten)]
+    bench: BenchFlags,
+    /// The serial terminal's rate [default: the one that the design seems to have, or else the board's]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(300..))]
+    baud: Option<u32>,
     /// Save what is played as a script for `gatecade sim`
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
@@ -62,7 +64,7 @@ pub struct Args {
     /// The seed of the contacts' bounce [default: a new one each time]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// The design's clock [default: 4MHz for a program on the compiled engine, or else 25kHz]
+    /// The design's clock [default: 4MHz for a program; or else its board's, unless it is a game; or else 25kHz]
     #[arg(long)]
     clock: Option<Frequency>,
     /// The simulator
@@ -79,9 +81,7 @@ struct App {
     controls: Controls,
     pace: Pace,
     theme: Theme,
-    /// The name or path that the design was loaded from.
-    given: String,
-    options: LoadOptions,
+    source: BenchSource,
     /// Why the source, as last saved, is not what is running.
     stale: Option<String>,
     /// The command that replays a recording which is over.
@@ -89,16 +89,19 @@ struct App {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let design = args.flags.load(&args.design, args.clock.unwrap_or(Frequency::MIN))?;
     let is_fast = cfg!(feature = "wasmtime") && args.engine == engine::Inside::Compiled;
-    let design = match args.clock.is_none() && is_fast && design.image().is_some() {
-        true => design.at(Frequency::from_hertz(PROGRAM_HERTZ)?)?,
-        false => design,
+    let source = BenchSource {
+        design: args.design,
+        flags: args.flags,
+        bench: args.bench,
+        clock: args.clock,
+        program_clock: Some(Frequency::from_hertz(PROGRAM_HERTZ)?).filter(|_| is_fast),
+        is_lenient: false,
     };
-    let board = args.board.as_deref().map(|name| arguments::board(name, None)).transpose()?;
-    board.iter().for_each(|board| arguments::warn_of_shortfalls(&design, board));
-    let breakpoint = args.breakpoint.map(|word| Breakpoint::on(&design, &word)).transpose()?;
-    let replay = args.flags.sim_command(&quoted(&own::program()), &args.design);
+    let bench = source.load_aloud()?;
+    let breakpoint =
+        args.breakpoint.map(|word| Breakpoint::on(&bench.design, &word)).transpose()?;
+    let replay = source.sim_command(&quoted(&own::program()));
     if !terminal::is_usable() {
         bail!(
             "`play` needs an interactive terminal\n\
@@ -108,10 +111,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let seed = args.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000_000);
     let no_color = args.no_color || setting("NO_COLOR").is_some();
     let theme = if no_color { Theme::PLAIN } else { Theme::COLOUR };
-    let mut app = App::new(Machine::new(design, args.engine.into(), seed)?, &args.design, theme);
+    let mut app =
+        App::new(Machine::new(&bench, args.engine.into(), seed, args.baud)?, source, theme);
     app.machine.breakpoint = breakpoint;
-    app.controls.fitted = Fitted(board);
-    app.options = args.flags.options();
 
     if let Some(path) = &args.record {
         let clock = app.machine.design().clock();
@@ -123,7 +125,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     if let Ok(Some(command)) = &saved {
         note(format_args!("recorded; to replay it: {command}"));
     }
-    warn_of_ghosting(app.machine.panel().ghosting());
+    warn_of_ghosting(app.machine.panel().ghosting().filter(|_| app.machine.design().is_game()));
     signals.obey();
     played?;
     saved?;
@@ -132,35 +134,21 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 }
 
 impl App {
-    fn new(machine: Machine, given: &str, theme: Theme) -> Self {
-        let controls = Controls::new(Guide::of(machine.design(), given));
-        let pace = Pace::new(machine.design().clock());
-        Self {
-            machine,
-            controls,
-            pace,
-            theme,
-            given: given.to_owned(),
-            options: LoadOptions::default(),
-            stale: None,
-            recorded: None,
-        }
+    fn new(machine: Machine, source: BenchSource, theme: Theme) -> Self {
+        let (controls, pace) = (Controls::default(), Pace::new(machine.panel().rate()));
+        Self { machine, controls, pace, theme, source, stale: None, recorded: None }
     }
 
     /// Starts again on the source as it now is. If that has an error, the old game plays on.
     fn reload(&mut self) -> crate::Result<()> {
-        let design = arguments::design(&self.given, self.machine.design().clock(), &self.options);
-        match design.and_then(|design| self.machine.with_design(design)) {
+        match self.source.load().and_then(|bench| self.machine.with_design(&bench)) {
             Ok(machine) => {
                 // The moves so far belong to the old source.
                 let ended = self.machine.finish_recording()?;
                 let news =
                     if ended.is_some() { "reloaded, which ends the recording" } else { "reloaded" };
                 let recorded = ended.or(self.recorded.take());
-                let options = self.options.clone();
-                let fitted = std::mem::take(&mut self.controls.fitted);
-                *self = Self { recorded, options, ..Self::new(machine, &self.given, self.theme) };
-                self.controls.fitted = fitted;
+                *self = Self { recorded, ..Self::new(machine, self.source.clone(), self.theme) };
                 self.controls.complaint = Some(news.to_owned());
             }
             Err(error) => self.stale = Some(error.to_string()),

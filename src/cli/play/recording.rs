@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::cli::output::quoted;
 use crate::files::{self, Kind, Output};
 use crate::hardware::Frequency;
+use crate::netlist::Direction;
 use crate::sim::{Action, VirtualPanel};
 use crate::{Error, Result};
 
@@ -39,16 +40,30 @@ impl Recording {
     }
 
     /// Notes an action that starts `idle` cycles after the last one was over.
-    pub fn add(&mut self, idle: u64, action: &str) -> Result<()> {
+    pub fn add(&mut self, idle: u64, action: &Action) -> Result<()> {
         self.wait(idle)?;
-        self.write(action)
+        self.write(&action.to_string())
     }
 
     /// Ends with what the panel shows, so that a replay checks itself. Returns its command.
     pub fn finish(mut self, idle: u64, panel: &VirtualPanel) -> Result<String> {
         self.wait(idle)?;
-        self.write(&format!("expect display \"{}\"", panel.display()))?;
-        self.write(&format!("expect leds {:02X}", panel.leds()))?;
+        let (front, design) = (panel.front(), panel.design());
+        if !front.digits.is_empty() {
+            self.write(&format!("expect display \"{}\"", panel.display()))?;
+        }
+        if !front.leds.is_empty() {
+            self.write(&format!("expect leds {}", panel.spell_leds(panel.all_leds())))?;
+        }
+        let outputs =
+            front.loose_ports().filter(|&port| design.port(port).direction == Direction::Output);
+        for port in outputs.filter(|_| !design.is_game()) {
+            self.write(&format!(
+                "expect port {} {:#x}",
+                design.port(port).name,
+                panel.port_value(port)
+            ))?;
+        }
         Ok(self.command)
     }
 

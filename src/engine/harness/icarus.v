@@ -2,9 +2,10 @@
 // Each answer starts a new line, since the design may have left one of its own unfinished.
 module _harness;
     reg clock = 0;
-    reg [63:0] inputs = 0;
-    reg [63:0] cycles, cycle, last;
-    wire [63:0] watched;
+    reg [`LAST_INPUT:0] inputs = 0;
+    reg [63:0] cycles, cycle;
+    reg [`LAST_WATCHED:0] last;
+    wire [`LAST_WATCHED:0] watched;
 
     _bench bench(.clock(clock), .inputs(inputs), .watched(watched));
 

@@ -1,6 +1,9 @@
 // Serves requests on standard input and output. external.rs gives the protocol.
 // Each answer starts a new line, since the design may have left one of its own unfinished.
 #include <cstdio>
+#include <cstring>
+#include <iostream>
+#include <string>
 
 #include "Vbench.h"
 
@@ -14,12 +17,21 @@ static void answer(const Vbench& bench, unsigned long long cycle) {
     std::putchar('\n');
 }
 
+static void drive(Vbench& bench, std::string digits) {
+    auto* bytes = reinterpret_cast<unsigned char*>(&bench.inputs);
+    digits.insert(0, 2 * sizeof bench.inputs - digits.size(), '0');
+    for (std::size_t at = 0; at < sizeof bench.inputs; at++) {
+        bytes[at] = std::stoul(digits.substr(digits.size() - 2 * at - 2, 2), nullptr, 16);
+    }
+}
+
 int main() {
     Vbench bench;
-    unsigned long long inputs, cycles;
+    std::string inputs;
+    unsigned long long cycles;
     bench.clock = 0;
-    while (std::scanf("%llx %llx", &inputs, &cycles) == 2) {
-        bench.inputs = inputs;
+    while (std::cin >> inputs >> std::hex >> cycles) {
+        drive(bench, inputs);
         bench.eval();
         if (cycles == 0) {
             answer(bench, 0);
@@ -30,7 +42,7 @@ int main() {
             bench.eval();
             bench.clock = 0;
             bench.eval();
-            if (bench.watched != last || cycle == cycles) {
+            if (std::memcmp(&bench.watched, &last, sizeof last) != 0 || cycle == cycles) {
                 answer(bench, cycle);
             }
             if (cycle % 65536 == 0) {

@@ -19,7 +19,7 @@ use crate::hardware::{Frequency, Game, Panel, Pins};
 pub struct Computer {
     pins: Pins,
     /// The input pins of the addressed devices: one signal, or with no such device none.
-    pub(super) sense: Vec<Signal<In, Bits<32>>>,
+    sense: Vec<Signal<In, Bits<32>>>,
     /// Their output pins likewise.
     drive: Vec<Signal<Out, Bits<32>>>,
     slots: Vec<Slot>,
@@ -80,6 +80,10 @@ impl Computer {
 impl Game for Computer {
     fn pins(&mut self) -> &mut Pins {
         &mut self.pins
+    }
+
+    fn device_inputs(&mut self) -> Option<&mut Signal<In, Bits<32>>> {
+        self.sense.first_mut()
     }
 }
 

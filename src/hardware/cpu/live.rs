@@ -20,7 +20,7 @@ use crate::hardware::{Frequency, Game, Panel, Pins};
 pub struct Live {
     pins: Pins,
     /// This and the next are as in a [`Computer`](super::Computer) with the same fitting.
-    pub(super) sense: [Signal<In, Bits<32>>; 1],
+    sense: [Signal<In, Bits<32>>; 1],
     drive: [Signal<Out, Bits<32>>; 1],
     loader: Loader,
     lanes: [Lane; SYMBOLS],
@@ -66,6 +66,10 @@ impl Live {
 impl Game for Live {
     fn pins(&mut self) -> &mut Pins {
         &mut self.pins
+    }
+
+    fn device_inputs(&mut self) -> Option<&mut Signal<In, Bits<32>>> {
+        self.sense.first_mut()
     }
 }
 

@@ -13,7 +13,7 @@ pub mod tone;
 mod uart;
 
 pub use comparator::Comparator;
-pub use description::{Access, Device, Direction, PIN_NAMES, PinGroup, is_pin_name, pin_name};
+pub use description::{Access, Device, Direction, PIN_NAMES, is_pin_name, pin_name};
 pub use fitting::{Fitting, MOST_PINS, PlacedPins};
 pub use lsx::Lsx;
 pub use noise::Noise;

@@ -31,6 +31,12 @@ pub trait Game: Block + Any + Send {
     /// That field.
     fn pins(&mut self) -> &mut Pins;
 
+    /// The input pins of a computer's devices, for the stepper to set.
+    #[doc(hidden)]
+    fn device_inputs(&mut self) -> Option<&mut Signal<In, Bits<32>>> {
+        None
+    }
+
     /// The name of its type, which a `dyn Game` would hide from messages and from `vouch_for`.
     #[doc(hidden)]
     fn type_name(&self) -> &'static str {

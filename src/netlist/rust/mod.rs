@@ -78,7 +78,7 @@ pub struct Reading {
 
 /// A netlist that stands in for the logic of one block.
 #[derive(Clone, Copy)]
-pub struct Guest<'a> {
+pub struct Imported<'a> {
     pub path: &'a str,
     pub netlist: &'a Netlist,
     /// Each port of the block, and the netlist's signal for it.
@@ -121,7 +121,7 @@ pub fn read(hierarchy: &Hierarchy, name: &str) -> Result<Reading> {
     read_around(hierarchy, name, None)
 }
 
-fn read_around(hierarchy: &Hierarchy, name: &str, guest: Option<Guest>) -> Result<Reading> {
+fn read_around(hierarchy: &Hierarchy, name: &str, imported: Option<Imported>) -> Result<Reading> {
     let mut builder = Builder::default();
     let mut wires: Vec<Bus> = Vec::new();
     for (signal, declared) in hierarchy.signals.iter().zip(&hierarchy.declared) {
@@ -148,8 +148,8 @@ fn read_around(hierarchy: &Hierarchy, name: &str, guest: Option<Guest>) -> Resul
 
     let (mut behaviours, mut nets) = (Vec::new(), tristate::Nets::default());
     for scope in &hierarchy.scopes {
-        if let Some(guest) = guest.filter(|guest| guest.path == scope.path) {
-            guest.join(hierarchy, scope, &mut builder, &wires);
+        if let Some(imported) = imported.filter(|imported| imported.path == scope.path) {
+            imported.join(hierarchy, scope, &mut builder, &wires);
             behaviours.push(Behaviour::Logic(Rc::default()));
             continue;
         }
@@ -172,8 +172,8 @@ fn read_around(hierarchy: &Hierarchy, name: &str, guest: Option<Guest>) -> Resul
     }
     nets.resolve(hierarchy, &mut builder, &wires);
     let reading = Reading { behaviours, netlist: builder.finish() };
-    // A guest's reader has warned of its loops, which may be latches.
-    match reading.first_loop(hierarchy).filter(|_| guest.is_none()) {
+    // An imported's reader has warned of its loops, which may be latches.
+    match reading.first_loop(hierarchy).filter(|_| imported.is_none()) {
         Some(flaw) => Err(flaw.in_block(name, "")),
         None => Ok(reading),
     }
@@ -196,7 +196,7 @@ impl Reading {
     }
 }
 
-impl Guest<'_> {
+impl Imported<'_> {
     /// Copies the netlist in, between the `wires` of the ports of `scope`.
     fn join(self, hierarchy: &Hierarchy, scope: &Scope, builder: &mut Builder, wires: &[Bus]) {
         let wire = |signal: usize, role: Role| {
@@ -239,9 +239,13 @@ pub fn netlist(hierarchy: &Hierarchy, name: &str) -> Result<Netlist> {
     netlist_around(hierarchy, name, None)
 }
 
-/// The same, with the signals of `guest` after the hierarchy's own.
-pub fn netlist_around(hierarchy: &Hierarchy, name: &str, guest: Option<Guest>) -> Result<Netlist> {
-    let Reading { behaviours, netlist } = read_around(hierarchy, name, guest)?;
+/// The same, with the signals of `imported` after the hierarchy's own.
+pub fn netlist_around(
+    hierarchy: &Hierarchy,
+    name: &str,
+    imported: Option<Imported>,
+) -> Result<Netlist> {
+    let Reading { behaviours, netlist } = read_around(hierarchy, name, imported)?;
     let Some(index) = behaviours.iter().position(|it| matches!(it, Behaviour::Text)) else {
         return Ok(netlist);
     };

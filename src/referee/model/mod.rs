@@ -10,7 +10,8 @@ pub use self::slips::Slips;
 use super::Rules;
 use super::rule::Rule;
 use crate::hardware::panel::glyphs::{HEX, LETTER_T};
-use crate::sim::{Contacts, VirtualPanel, read_digit};
+use crate::parts::shapes;
+use crate::sim::{Contacts, VirtualPanel};
 
 /// Where a game stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -72,7 +73,7 @@ impl Sight {
     }
 
     pub fn display(self) -> String {
-        self.segments.map(read_digit).concat()
+        self.segments.map(shapes::read).concat()
     }
 }
 

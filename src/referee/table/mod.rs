@@ -14,9 +14,10 @@ use super::log::Log;
 use super::model::Slips;
 use super::rule::{self, Rule};
 use super::{Rules, Verdict};
+use crate::design::panel::{DIGITS, LEDS};
 use crate::hardware::Frequency;
 use crate::sim::{ANSWER, Engine, Moment, VirtualPanel};
-use crate::{Design, Error, Result};
+use crate::{Board, Design, Error, Result};
 
 /// Why a trial ended early.
 pub enum Stop {
@@ -71,16 +72,26 @@ pub struct Table {
 }
 
 impl Table {
-    pub fn new(design: &Design, rules: Rules, last_straws: Vec<Rule>) -> Result<Self> {
-        let mut panel = VirtualPanel::unpowered(design, Engine::Compiled, 0)?;
+    pub fn new(
+        design: &Design,
+        board: Option<&Board>,
+        rules: Rules,
+        last_straws: Vec<Rule>,
+    ) -> Result<Self> {
+        let mut panel = VirtualPanel::unpowered(design, board, Engine::Compiled, 0)?;
         panel.forgive_ghosting();
+        let (front, clock) = (panel.front(), panel.rate());
+        if front.digits.len() < DIGITS.width || front.leds.len() < LEDS.width {
+            let what = format!("{} has too few digits or LEDs for the game", front.name());
+            return Err(Error::refused(what, "it needs four digits and eight LEDs"));
+        }
         Ok(Self {
             rules,
-            clock: design.clock(),
+            clock,
             panel: panel.power_up()?,
             judge: Judge::new(rules),
             log: Log::default(),
-            pace: design.clock().cycles(ANSWER),
+            pace: clock.cycles(ANSWER),
             on_trial: None,
             last_rule: rule::RESET,
             slips: None,
@@ -215,7 +226,7 @@ impl Table {
             return Verdict { name, passed, judged: passed, message, script: None };
         };
         let message = format!("{says}\ndone:   {}\nwanted: {wanted}\nshown:  {shown}", log.story());
-        let script = Some(log.script(self.clock, expectation));
+        let script = Some(log.script([self.panel.clock(), self.clock], expectation));
         Verdict { name, passed: false, judged: true, message, script }
     }
 }

@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use super::{Finding, Play, Stop, Table};
 use crate::referee::judge::wrong_digits;
-use crate::referee::model::{Phase, Sight, Slips, State, spelt};
+use crate::referee::model::{Phase, Sight, Slips, State, Text, spelt};
 use crate::referee::{Rules, rule};
-use crate::sim::{Action, Contacts, Port};
+use crate::sim::{Action, Contacts};
 
 /// How long an answer is waited for, to tell a slow design from a wrong one.
 pub const PATIENCE_MS: u64 = 200;
@@ -36,8 +36,8 @@ impl Table {
     }
 
     pub fn perform(&mut self, action: Action) -> Play {
-        self.log.act(action);
-        Ok(self.panel.perform(action)?)
+        self.log.act(action.clone());
+        Ok(self.panel.perform(&action)?)
     }
 
     pub fn wait(&mut self, cycles: u64) -> Play {
@@ -46,8 +46,14 @@ impl Table {
 
     /// Moves contacts cleanly and lets time pass, without telling the judge.
     pub fn touch(&mut self, from: Contacts, to: Contacts, cycles: u64) -> Play {
-        for port in Port::ALL.into_iter().filter(|port| port.get(from) != port.get(to)) {
-            self.perform(Action::Set(port, port.get(to)))?;
+        if from.reset != to.reset {
+            self.perform(Action::SetReset(to.reset))?;
+        }
+        if (from.buttons ^ to.buttons) & 0xF != 0 {
+            self.perform(Action::set_buttons(to.buttons & 0xF))?;
+        }
+        if from.switches != to.switches {
+            self.perform(Action::SetSwitches(self.panel.with_panel_switches(to.switches)))?;
         }
         self.wait(cycles)
     }
@@ -186,11 +192,24 @@ impl Table {
         matches!(self.rules, Rules::Fifteen(_))
     }
 
+    /// The step that checks the rightmost four digits.
+    pub fn expect_display(&self, text: Text) -> String {
+        format!(
+            "expect display \"{:?>digits$}\"",
+            spelt(text),
+            digits = self.panel.front().digits.len()
+        )
+    }
+
     pub fn finding(&self, wanted: State, shown: Sight) -> Finding {
         let texts = wanted.displays(self.contacts().buttons);
         let expectation = match wrong_digits(&texts, shown) {
-            0 => format!("expect leds {:02X}", wanted.leds()),
-            _ => format!("expect display \"{}\"", spelt(texts[0])),
+            0 => {
+                // A board's further LEDs are the design's to use as it likes.
+                let leds = self.panel.all_leds() & !0xFF | u64::from(wanted.leds());
+                format!("expect leds {}", self.panel.spell_leds(leds))
+            }
+            _ => self.expect_display(texts[0]),
         };
         // The words are for the display as it is, slips and all.
         let shown = Sight::of(&self.panel);

@@ -3,7 +3,7 @@
 use crate::Result;
 use crate::referee::rule;
 use crate::referee::table::{Play, Position, Table};
-use crate::sim::{ANSWER, Action, BOUNCE, Contacts};
+use crate::sim::{ANSWER, Action, BOUNCE, Button, Contacts};
 
 /// Starts less than a millisecond apart, which cover a sampling period of 30 ms.
 fn offsets(table: &Table) -> Vec<u64> {
@@ -40,9 +40,9 @@ fn one_slow_rebound(table: &mut Table, to: Contacts) -> Play {
 /// The bounce that `sim` and `play` give every move.
 fn chatter(table: &mut Table, to: Contacts) -> Play {
     let moving = to.buttons ^ table.contacts().buttons;
-    let button = moving.trailing_zeros() as u8 + 1;
+    let button = Button::Number(moving.trailing_zeros() as u8 + 1);
     table.perform(match moving {
-        0 => Action::Switches(to.switches),
+        0 => Action::Switches(table.panel.with_panel_switches(to.switches)),
         _ if to.buttons & moving != 0 => Action::Hold(button),
         _ => Action::Release(button),
     })?;

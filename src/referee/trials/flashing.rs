@@ -100,6 +100,6 @@ fn pass(table: &mut Table, milliseconds: u64) -> Play {
 
 fn expect(table: &mut Table, when: u64, text: Text, wanted: String, shown: String) -> Play {
     pass(table, when)?;
-    let expectation = format!("expect display \"{}\"", spelt(text));
+    let expectation = table.expect_display(text);
     table.fail(rule::FLASHING, Finding { wanted, shown, expectation })
 }

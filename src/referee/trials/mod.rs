@@ -16,6 +16,7 @@ use super::model::code::{EDITING, NEW_GAME, SUBMITTING};
 use super::table::{Play, Position, Stop, Table};
 use super::{Rules, rule};
 use crate::Result;
+use crate::parts::Ghost;
 use crate::sim::Contacts;
 
 pub fn run(table: &mut Table) -> Result<()> {
@@ -63,7 +64,7 @@ fn first_look(table: &mut Table) -> Play {
             let (shown, text) = (table.shown(), wanted.displays(0)[0]);
             let is_dark = |place: usize| shown.segments[place] == 0 && !shown.has(text, place);
             let mut finding = table.finding(wanted, shown);
-            finding.shown += &if table.panel.ghosting().is_some_and(|it| it.starts_with("two")) {
+            finding.shown += &if table.panel.ghost() == Some(Ghost::TwoDigitsLit) {
                 "\nSeveral digits are lit at once. A 1 in `digits` lights a digit.".to_owned()
             } else if (0..4).any(is_dark) {
                 format!(

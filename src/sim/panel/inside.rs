@@ -19,12 +19,15 @@ impl VirtualPanel {
     ///
     /// A name may start anywhere in a path such as `datapath.face.q`, and `*` in it is any text.
     pub fn write_waveform_of(&mut self, path: impl AsRef<Path>, signals: &[&str]) -> Result<()> {
-        let refusal = "a waveform needs a `Design`; in Verilog of your own, call `$dumpvars`";
-        let design = self.design.as_ref().ok_or_else(|| Error::Request(refusal.to_owned()))?;
         // An earlier waveform may be in the same file, which takes one writer.
         self.waveform = None;
-        self.waveform =
-            Some(Waveform::create(path.as_ref(), design, &mut *self.simulator, signals)?);
+        self.waveform = Some(Waveform::create(
+            path.as_ref(),
+            &self.design,
+            &self.front,
+            &mut *self.simulator,
+            signals,
+        )?);
         Ok(())
     }
 
@@ -34,7 +37,7 @@ impl VirtualPanel {
     }
 
     pub(in crate::sim) fn image(&self) -> Option<&Image> {
-        self.design.as_ref()?.image()
+        self.design.image()
     }
 
     /// For looking inside the design.
@@ -44,7 +47,7 @@ impl VirtualPanel {
 
     /// Where the design has got to: its controller's state, or its program's address.
     pub(crate) fn place(&self) -> Option<u16> {
-        let (_, path) = *self.design.as_ref()?.highlights().first()?;
+        let (_, path) = *self.design.highlights().first()?;
         debugger::read(&*self.simulator, [path]).map(|[place]| place)
     }
 

@@ -2,7 +2,7 @@
 
 use super::{Moment, VirtualPanel};
 use crate::Result;
-use crate::sim::eye::PERSISTENCE;
+use crate::parts::PERSISTENCE;
 
 impl VirtualPanel {
     /// Lets at least one of `cycles` pass, up to the next change of the lights. Says how many.
@@ -19,13 +19,14 @@ impl VirtualPanel {
     /// Lets `cycles` pass, and watches only the last few scans of the display, so that the engine
     /// can leap over whole scans. Returns the work done, in cycles.
     pub(crate) fn fast_forward(&mut self, cycles: u64) -> Result<u64> {
-        let watched = cycles.min(self.clock.cycles(2 * PERSISTENCE));
+        let watched =
+            cycles.min(self.rate.cycles((2 * PERSISTENCE).max(2 * self.front.slowest_scan)));
         let (unwatched, mut work) = (cycles - watched, watched);
         if unwatched > 0 {
             work += self.simulator.run_unwatched(unwatched)?;
             self.cycle += unwatched;
-            self.wires.postpone(unwatched);
-            self.eye.restart(self.cycle, self.lights());
+            self.outside.peripherals.forget_displays(&self.front, self.rate);
+            self.observe()?;
         }
         self.run(watched).map(|()| work)
     }

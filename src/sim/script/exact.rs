@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use super::Step;
 use super::checks::Check;
-use super::parse::{Refusal, odd_in, wait};
-use super::values::byte;
-use crate::sim::{Action, Port};
+use super::parse::{Refusal, button, odd_in, wait};
+use super::values::{Hex, number};
+use crate::sim::Action;
 
 /// The steps of a line that comes after the steps `earlier`, if it is one of these.
 pub(super) fn parse(
@@ -27,9 +27,9 @@ pub(super) fn parse(
         ["expect", "new", ..] => Err("`expect new` takes `display` or `leds`, and no value"),
         ["expect", "no", "ghosting"] => only(Step::Check(Check::NoGhosting)),
         ["expect", "no", ..] => Err("did you mean `expect no ghosting`?"),
-        ["set", ref rest @ ..] => set(rest).ok_or(
-            "write `set switches 01`, `set buttons 1 4`, `set buttons none` or `set reset on`, \
-             and perhaps `for 40ms`",
+        ["set", ..] => set(&Vec::from_iter(line.split_whitespace().skip(1))).ok_or(
+            "write `set switches 01`, `set buttons 1 4`, `set buttons none`, `set reset on` or \
+             `set port a 0x1F`, and perhaps `for 40ms`",
         ),
         _ => return None,
     };
@@ -38,18 +38,26 @@ pub(super) fn parse(
 }
 
 fn set(words: &[&str]) -> Option<Vec<Step>> {
-    let (what, time) = words.split_at(words.iter().take_while(|&&word| word != "for").count());
-    let bit = |word: &&str| Some(1_u8 << ["1", "2", "3", "4"].iter().position(|it| it == word)?);
-    let (port, levels) = match what {
-        ["reset", "on"] => (Port::Reset, 1),
-        ["reset", "off"] => (Port::Reset, 0),
-        ["switches", setting] => (Port::Switches, byte(setting)?),
-        ["buttons", "none"] => (Port::Buttons, 0),
-        ["buttons", down @ ..] if !down.is_empty() => {
-            (Port::Buttons, down.iter().try_fold(0, |levels, word| Some(levels | bit(word)?))?)
+    // A port may be called `for`.
+    let length = words
+        .iter()
+        .skip(2)
+        .position(|word| word.eq_ignore_ascii_case("for"))
+        .map_or(words.len(), |at| at + 2);
+    let ((subject, values), time) = (words[..length].split_first()?, &words[length..]);
+    let is = |word: &str, wanted: &str| word.eq_ignore_ascii_case(wanted);
+    let step = match (&*subject.to_lowercase(), values) {
+        ("reset", [level]) if is(level, "on") || is(level, "off") => {
+            Step::Act(Action::SetReset(is(level, "on")))
         }
+        ("switches", [setting]) => Step::Switches(Hex::parse(setting)?, Action::SetSwitches),
+        ("buttons", [word]) if is(word, "none") => Step::Act(Action::set_buttons(0)),
+        ("buttons", [_, ..]) => Step::Act(Action::SetButtons(
+            values.iter().map(|it| button(it)).collect::<Option<_>>()?,
+        )),
+        ("port", &[name, value]) => Step::Act(Action::SetPort(name.into(), number(value)?.into())),
         _ => return None,
     };
     let pause = if time.is_empty() { None } else { Some(wait(&time[1..].join(" "))?) };
-    Some([Step::Act(Action::Set(port, levels))].into_iter().chain(pause).collect())
+    Some([step].into_iter().chain(pause).collect())
 }

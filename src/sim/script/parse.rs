@@ -4,21 +4,27 @@ use std::time::Duration;
 
 use super::Step;
 use super::checks::{Check, SUBJECTS};
-use super::values::{HEX_BYTE, NAME_AND_LEVELS, QUOTED_TEXT, byte, hex, quoted};
+use super::values::{HEX_BITS, Hex, NAME_AND_LEVELS, QUOTED_TEXT, hex, quoted};
 use crate::error::nearest;
 use crate::hardware::Frequency;
 use crate::hardware::panel::glyphs::POINT;
-use crate::sim::action::Action;
-use crate::sim::eye;
+use crate::parts::{Key, shapes};
+use crate::sim::{Action, Button};
 use crate::source::{is_odd, odd_character};
 use crate::whyp::parse_cell;
 
 const VERBS: &[&str] = &[
     "press", "hold", "release", "switches", "reset", "wait", "expect", "seed", "clock", "set",
-    "mark", "rewind", "type", "pins", "random",
+    "mark", "rewind", "type", "pins", "random", "key", "baud",
 ];
 /// As typed, and as a word processor changes them.
 const QUOTES: [char; 6] = ['"', '\'', '\u{201C}', '\u{201D}', '\u{2018}', '\u{2019}'];
+const BUTTON: &str = "one button, by its number from 1 or its name on the board";
+const KEY: &str = "a key of a US keyboard, such as A, 7, space, enter, escape, left or F1";
+/// A script types a byte every 40 ms.
+const SLOWEST_BAUD: u32 = 300;
+/// No board has more.
+const MOST_DIGITS: usize = 16;
 const LONGEST_WAIT: Duration = Duration::from_secs(3600);
 
 /// What is wrong, and the remedy.
@@ -32,12 +38,23 @@ fn split_word(text: &str) -> (String, &str) {
 pub(super) fn parse_step(line: &str) -> Result<Step, Refusal> {
     let (verb, rest) = split_word(line);
     let (subject, value) = split_word(rest);
-    let button = || rest.parse().ok().filter(|button| (1..=4).contains(button));
+    let button = || button(rest);
+    let key =
+        |name: &str, make: fn(Key) -> Action| (Key::named(name).map(make).map(Step::Act), KEY);
     let (step, wanted) = match (verb.as_str(), subject.as_str()) {
-        ("press", _) => (button().map(Action::Press).map(Step::Act), "one button, 1 to 4"),
-        ("hold", _) => (button().map(Action::Hold).map(Step::Act), "one button, 1 to 4"),
-        ("release", _) => (button().map(Action::Release).map(Step::Act), "one button, 1 to 4"),
-        ("switches", _) => (byte(rest).map(Action::Switches).map(Step::Act), HEX_BYTE),
+        ("key", _) => key(rest, Action::Key),
+        ("hold", "key") if !value.is_empty() => key(value, |key| Action::SetKey(key, true)),
+        ("release", "key") if !value.is_empty() => key(value, |key| Action::SetKey(key, false)),
+        ("baud", _) => {
+            let baud = rest.parse().ok().filter(|baud| *baud >= SLOWEST_BAUD);
+            (baud.map(Action::Baud).map(Step::Act), "a whole number from 300 up, such as 9600")
+        }
+        ("press", _) => (button().map(Action::Press).map(Step::Act), BUTTON),
+        ("hold", _) => (button().map(Action::Hold).map(Step::Act), BUTTON),
+        ("release", _) => (button().map(Action::Release).map(Step::Act), BUTTON),
+        ("switches", _) => {
+            (Hex::parse(rest).map(|hex| Step::Switches(hex, Action::Switches)), HEX_BITS)
+        }
         ("reset", _) => (rest.is_empty().then_some(Step::Act(Action::Reset)), "nothing after it"),
         ("seed", _) => (rest.parse().ok().map(Action::Seed).map(Step::Act), "a whole number"),
         ("clock", _) => {
@@ -48,9 +65,10 @@ pub(super) fn parse_step(line: &str) -> Result<Step, Refusal> {
         }
         ("expect", _) => return expectation(line, &subject, value),
         ("type", _) => (quoted(rest).map(Step::Type), QUOTED_TEXT),
-        ("pins", _) => {
-            (hex(value, 4).map(|levels| Step::Pins(subject.clone(), levels)), NAME_AND_LEVELS)
-        }
+        ("pins", _) => (
+            hex(value, 4).map(|levels| Step::Act(Action::Pins(subject.as_str().into(), levels))),
+            NAME_AND_LEVELS,
+        ),
         ("random", _) => {
             let draws: Option<Vec<u16>> = rest.split_whitespace().map(parse_cell).collect();
             (
@@ -69,6 +87,16 @@ pub(super) fn parse_step(line: &str) -> Result<Step, Refusal> {
         }
     };
     step.ok_or_else(|| refusal(line, &verb, wanted))
+}
+
+pub(super) fn button(word: &str) -> Option<Button> {
+    let is_name = word.starts_with(|c: char| c.is_ascii_alphabetic())
+        && word.chars().all(|c| c.is_ascii_graphic());
+    if is_name {
+        Some(Button::Named(word.into()))
+    } else {
+        word.parse().ok().filter(|&it| it > 0).map(Button::Number)
+    }
 }
 
 fn expectation(line: &str, subject: &str, value: &str) -> Result<Step, Refusal> {
@@ -120,20 +148,20 @@ fn display(value: &str) -> Result<Option<Check>, String> {
     let text = value.trim_matches(QUOTES).replace('\u{A0}', " ");
     let mut digits: Vec<Vec<u8>> = Vec::new();
     for letter in text.chars() {
-        match (letter, eye::shapes_of(letter), digits.last_mut()) {
+        match (letter, shapes::shapes_of(letter), digits.last_mut()) {
             ('?', ..) => digits.push(Vec::new()),
             ('.', _, Some(digit)) => digit.iter_mut().for_each(|shape| *shape |= POINT),
-            (_, shapes, _) if !shapes.is_empty() => digits.push(shapes),
+            (_, drawn, _) if !drawn.is_empty() => digits.push(drawn),
             _ if letter == '.' || QUOTES.contains(&letter) => return Ok(None),
             _ if !letter.is_ascii_graphic() => return Err(odd_character(letter)),
             _ => {
                 let drawn = ('!'..='~').filter(|c| !c.is_ascii_lowercase());
-                let drawn = String::from_iter(drawn.filter(|&c| !eye::shapes_of(c).is_empty()));
+                let drawn = String::from_iter(drawn.filter(|&c| !shapes::shapes_of(c).is_empty()));
                 return Err(format!(
                     "seven segments have no shape for `{letter}`; write `?` for it, or one of {drawn}"
                 ));
             }
         }
     }
-    Ok((digits.len() == 4).then_some(Check::Display(text, digits)))
+    Ok((1..=MOST_DIGITS).contains(&digits.len()).then_some(Check::Display(text, digits)))
 }

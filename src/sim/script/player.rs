@@ -2,7 +2,7 @@
 
 use super::Step;
 use super::checks::{Check, Seen};
-use crate::sim::{Action, Moment, Port, VirtualPanel};
+use crate::sim::{Action, Moment, VirtualPanel};
 use crate::{Error, Result};
 
 pub(super) struct Player<'a> {
@@ -22,24 +22,24 @@ impl<'a> Player<'a> {
         Self { panel, is_prepared, seen: Seen::default(), mark: None, is_fault_expected: false }
     }
 
-    /// Where the step itself is to blame, the error is an [`Error::Request`].
+    /// Where the step itself is to blame, the error is an [`Error::Refused`].
     pub fn play(&mut self, step: &Step) -> Result<()> {
         // These wipe a fault out, and it must not go unnoticed.
-        if matches!(step, Step::Act(Action::Reset | Action::Set(Port::Reset, 1)) | Step::Rewind) {
+        if matches!(step, Step::Act(Action::Reset | Action::SetReset(true)) | Step::Rewind) {
             self.check_fault()?;
         }
         match step {
-            Step::Act(action) => self.panel.perform(*action)?,
+            Step::Act(action) => self.panel.perform(action)?,
+            Step::Switches(hex, action) => self.panel.perform(&action(hex.value))?,
             Step::Wait(time) => self.panel.wait(*time)?,
             Step::Type(text) => self.panel.type_text(text)?,
-            Step::Pins(name, levels) => self.panel.set_pins(name, *levels)?,
             Step::Check(check) => self.check(check)?,
             Step::Mark => self.mark = Some((self.panel.moment()?, self.seen.console)),
             Step::Rewind => self.rewind(),
             Step::Random(_) if !self.is_prepared => {
-                let refusal = "`RANDOM` is not fixed in this design\n\
-                    it needs a WHYP program; from Rust, make the panel from `Script::prepare`";
-                return Err(Error::Request(refusal.to_owned()));
+                let help =
+                    "it needs a WHYP program; from Rust, make the panel from `Script::prepare`";
+                return Err(Error::refused("`RANDOM` is not fixed in this design", help));
             }
             Step::Random(_) | Step::Clock(_) => {}
         }
@@ -59,7 +59,7 @@ impl<'a> Player<'a> {
     fn check(&mut self, check: &Check) -> Result<()> {
         let Some(failure) = check.failure(self.panel, &mut self.seen)? else { return Ok(()) };
         let help = "to see what led here, write a waveform: `--vcd`, or `write_waveform`";
-        Err(Error::Request(format!("{failure}\n{help}")))
+        Err(Error::refused(failure, help))
     }
 
     fn rewind(&mut self) {

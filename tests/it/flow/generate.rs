@@ -128,7 +128,8 @@ fn a_board_may_lack_pins() {
     desk.write("small.toml", &format!("version = 1\n{fpga}\n{pins}"));
     let (verilog, pcf) = generate(&desk, "fifteen", "small.toml");
     assert_eq!(Vec::from_iter(port_bits(&verilog)), ["buttons", "clock", "leds[0]", "leds[1]"]);
-    let wiring = ["reset = 1'b0;", "{2'b0, ~buttons, 1'b0}", "{panel_leds[3], panel_leds[1]}"];
+    let wiring =
+        ["reset(1'b0)", "{2'b0, ~buttons, 1'b0}", "{core_pins_leds[3], core_pins_leds[1]}"];
     assert_contains(&verilog, &wiring);
     assert_contains(&pcf, &["set_io -pullup yes buttons 10\n", "set_frequency clock 12\n"]);
 }

@@ -4,6 +4,8 @@ use gatecade::hardware::Frequency;
 use gatecade::sim::{Engine, Script, VirtualPanel};
 use gatecade::{Design, LoadOptions};
 
+use gatecade::referee::{Referee, Rules};
+
 use super::{folder, game, load, says, vhdl_game};
 
 const CONTROLLER: &str = "\
@@ -106,7 +108,8 @@ fn wrong_ports_are_listed() {
         .replace("CLOCK", "clk")
         .replace("six,", "six, enable,")
         .replace("win, lose, output", "win, output [1:0] lose, output");
-    let error = load(&[("c.v", &text)], "c.v").unwrap_err();
+    let design = load(&[("c.v", &text)], "c.v").unwrap();
+    let error = Referee::new(Rules::Fifteen(Default::default())).check(&design).unwrap_err();
     says(
         error,
         &["`clock` is missing (is it `clk`?)", "the input `enable`", "`lose` has a width of 2"],

@@ -39,7 +39,6 @@ fn designs_and_boards<G: Game>(make: fn(Frequency) -> G) {
     let _: fn(&Design) -> Frequency = Design::clock;
     let _: fn(&Design) -> &[Diagnostic] = Design::warnings;
     let _: fn(&Design) -> Result<String> = Design::verilog;
-    let _: fn(&Design) -> Box<dyn Game> = Design::instantiate;
     let _: [Result<Board>; 3] =
         [Board::load(""), Board::parse("", Board::TEMPLATE), Board::parse("", b"")];
     let _: [fn(&Board) -> &str; 2] = [Board::name, Board::description];

@@ -13,16 +13,26 @@ use ratatui::crossterm::event::KeyCode;
 
 use super::machine::Mode;
 use super::*;
-use crate::Design;
+use crate::cli::bench::Bench;
 use crate::sim::{Engine, Script, VirtualPanel};
 use crate::whyp::Program;
+use crate::{Board, Design};
 
 const CLOCK: Frequency = Frequency::MIN;
 
 impl App {
     fn on(design: Design, seed: u64) -> Self {
-        let name = design.name().to_owned();
-        Self::new(Machine::new(design, Engine::Compiled, seed).unwrap(), &name, Theme::COLOUR)
+        Self::on_bench(design, None, seed)
+    }
+
+    fn on_bench(design: Design, board: Option<&str>, seed: u64) -> Self {
+        let bench =
+            Bench { design, board: board.map(|it| Board::load(it).unwrap()), warnings: Vec::new() };
+        Self::new(
+            Machine::new(&bench, Engine::Compiled, seed, None).unwrap(),
+            BenchSource::default(),
+            Theme::COLOUR,
+        )
     }
 
     fn built_in(name: &str, seed: u64) -> Self {
@@ -40,6 +50,8 @@ impl App {
                 '\n' => KeyCode::Enter,
                 '\t' => KeyCode::Tab,
                 '\x1b' => KeyCode::Esc,
+                '→' => KeyCode::Right,
+                '←' => KeyCode::Left,
                 _ => KeyCode::Char(key),
             };
             assert!(self.controls.handle(code, &mut self.machine).unwrap().is_continue());
@@ -129,7 +141,7 @@ fn a_dropped_key_is_reported_and_changes_nothing() {
     app.shows("that key was dropped");
     app.act("");
     app.act("a");
-    assert_eq!(app.machine.panel().contacts().switches, 0x80);
+    assert_eq!(app.machine.panel().port("switches").unwrap(), 0x80);
 }
 
 #[test]
@@ -227,9 +239,9 @@ fn it_says_when_it_cannot_keep_up() {
 
 #[test]
 fn all_rules_fit_the_smallest_screen_and_no_size_panics() {
-    for (name, _) in crate::design::BUILT_IN {
-        let app = App::built_in(name, 0);
-        app.controls.guide.rules.iter().for_each(|line| app.shows(&line.replace('`', "")));
+    for design in crate::games::BUILT_IN {
+        let app = App::built_in(design.name, 0);
+        app.machine.design().guide.rules.iter().for_each(|line| app.shows(&line.replace('`', "")));
         for (columns, rows) in [(0, 0), (1, 1), (79, 24), (80, 23), (81, 25), (400, 100)] {
             assert_eq!(app.buffer(columns, rows).area.width, columns);
         }
@@ -258,9 +270,10 @@ fn a_saved_file_is_reloaded_and_its_errors_leave_the_old_game_running() {
     save("game.whyp", "INCLUDE lamp.whyp  : MAIN LAMP LD! BEGIN AGAIN ;");
     save("lamp.whyp", "1 CONSTANT LAMP");
     let clock = "4MHz".parse().unwrap();
-    let machine =
-        Machine::new(Design::load(&path("game.whyp"), clock).unwrap(), Engine::Compiled, 0);
-    let mut app = App::new(machine.unwrap(), &path("game.whyp"), Theme::PLAIN);
+    let source =
+        BenchSource { design: path("game.whyp"), clock: Some(clock), ..Default::default() };
+    let machine = Machine::new(&source.load().unwrap(), Engine::Compiled, 0, None);
+    let mut app = App::new(machine.unwrap(), source, Theme::PLAIN);
     app.machine.record(Recording::create(path("played").as_ref(), "game", clock, 0).unwrap());
 
     save("lamp.whyp", "2 CONSTANT LUMP");

@@ -2,9 +2,12 @@
 
 use gatecade::prelude::*;
 
+use clap::{Args, FromArgMatches};
+
 use super::{App, CLOCK};
+use crate::cli::arguments::DesignFlags;
 use crate::hardware::{Frequency, Game, Panel, Pins, Variant};
-use crate::{Design, LoadOptions, Recipe};
+use crate::{Design, Recipe};
 
 #[derive(LogicState, Clone, Copy, Debug, PartialEq)]
 enum Lamp {
@@ -74,11 +77,14 @@ fn a_users_game_shows_its_own_rules_state_and_registers() {
 fn the_rules_follow_the_variant_through_a_reload() {
     let mut app = App::built_in("fifteen-mealy", 0);
     app.shows("A six adds itself");
-    app.options = LoadOptions::default().with_variant(Variant::new(21, 1).unwrap());
+    let flags = DesignFlags::augment_args(clap::Command::new("play"));
+    let flags = flags.get_matches_from(["play", "--target", "21", "--forced", "1"]);
+    app.source.design = "fifteen-mealy".to_owned();
+    app.source.flags = DesignFlags::from_arg_matches(&flags).unwrap();
     for _ in 0..2 {
         app.reload().unwrap();
         app.shows("Reach exactly 21 points in as few rolls as you can. Over 21, you lose.");
         app.shows("A one adds itself");
     }
-    assert_eq!(Design::variant(app.machine.design()), app.options.variant);
+    assert_eq!(Design::variant(app.machine.design()), Variant::new(21, 1).ok());
 }

@@ -37,7 +37,7 @@ impl Bench {
         let path = folder.path().join("buggy.v");
         std::fs::write(&path, &*text).unwrap();
         let design = Design::load(path.to_str().unwrap(), Frequency::MIN).unwrap();
-        let panel = Table::new(&design, rules, Vec::new()).unwrap().panel;
+        let panel = Table::new(&design, None, rules, Vec::new()).unwrap().panel;
         let powered = panel.moment().unwrap();
         Self { design, rules, bugs, panel, powered, findings: String::new() }
     }
@@ -67,7 +67,7 @@ impl Bench {
         self.panel.run(1).unwrap();
         self.panel.drive(Contacts::default());
         self.panel.run(1000).unwrap();
-        let mut table = Table::new(&self.design, self.rules, last.to_vec()).unwrap();
+        let mut table = Table::new(&self.design, None, self.rules, last.to_vec()).unwrap();
         std::mem::swap(&mut table.panel, &mut self.panel);
         work(&mut table).unwrap();
         std::mem::swap(&mut table.panel, &mut self.panel);

@@ -2,7 +2,7 @@
 
 use regex::Regex;
 
-use crate::design::ports::{BUTTONS, LEDS, PanelPort, SWITCHES};
+use super::panel::{BUTTONS, LEDS, PanelPort, SWITCHES};
 
 /// The work of one contact or LED, or of several side by side.
 #[derive(Clone, Debug, PartialEq)]
@@ -12,8 +12,8 @@ pub struct Label {
     pub text: String,
 }
 
-/// The labels among the lines of `rules`. A later one takes its bits from an earlier one.
-pub fn labels_in(rules: &str) -> Vec<Label> {
+/// `labels`, and then those among the lines of `rules`. A later one takes its bits from an earlier one.
+pub fn labels_in(mut labels: Vec<Label>, rules: &str) -> Vec<Label> {
     let pattern =
         r"(?i)^\W*(switch|button|led)(?:e?s)?\s*([0-9])(?:\s*\p{Dash}\s*([0-9]))?\s*:\s*(.+)";
     let pattern = Regex::new(pattern).expect("a valid pattern");
@@ -32,7 +32,6 @@ pub fn labels_in(rules: &str) -> Vec<Label> {
         let bits = (first.min(last)..=first.max(last)).map(|bit| 1_u8 << bit).sum();
         Some(Label { port, bits, text: found[4].to_owned() })
     };
-    let mut labels: Vec<Label> = Vec::new();
     for new in rules.lines().filter_map(label) {
         labels.iter_mut().filter(|old| old.port == new.port).for_each(|old| old.bits &= !new.bits);
         labels.push(new);
@@ -47,7 +46,7 @@ mod tests {
 
     fn read(rules: &str) -> Vec<String> {
         let spell = |it: Label| format!("{} {:02X} {}", it.port.name, it.bits, it.text);
-        labels_in(rules).into_iter().map(spell).collect()
+        labels_in(Vec::new(), rules).into_iter().map(spell).collect()
     }
 
     #[test]
