@@ -52,24 +52,35 @@ pub(crate) struct Source {
 
 impl Source {
     pub fn read(path: &Path) -> Result<Self> {
+        Self::read_up_to(path, MAX_BYTES >> 20)
+    }
+
+    /// Reads a file of at most `mib` MiB.
+    pub fn read_up_to(path: &Path, mib: usize) -> Result<Self> {
         crate::files::may_read(path)?;
         crate::files::note_input(path);
         let mut bytes = Vec::new();
         File::open(path)
-            .and_then(|file| file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes))
+            .and_then(|file| file.take((mib << 20) as u64 + 1).read_to_end(&mut bytes))
             .map_err(Error::file("read", path))?;
-        Self::decode(&path.display().to_string(), &bytes)
+        Self::decode_up_to(&path.display().to_string(), &bytes, mib)
     }
 
     /// Reads UTF-8, or UTF-16 with a byte order mark.
     pub fn decode(name: &str, bytes: &[u8]) -> Result<Self> {
+        Self::decode_up_to(name, bytes, MAX_BYTES >> 20)
+    }
+
+    fn decode_up_to(name: &str, bytes: &[u8], mib: usize) -> Result<Self> {
         let text = encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n");
         let breaks = text.match_indices('\n').map(|(at, _)| at + 1);
         let line_starts = std::iter::once(0).chain(breaks).collect();
         let source = Self { name: name.to_owned(), text, line_starts };
-        if bytes.len() > MAX_BYTES {
+        if bytes.len() > mib << 20 {
             let help = "check that this is the right file, or make it shorter";
-            return Err(source.error(0..0, "the file is larger than 1 MiB", help).into());
+            return Err(source
+                .error(0..0, &format!("the file is larger than {mib} MiB"), help)
+                .into());
         }
         Ok(source)
     }

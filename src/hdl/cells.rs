@@ -6,7 +6,7 @@ use super::json::{Bit, Cell, binary};
 use crate::netlist::{Builder, Bus, Graph, Net, Op, Register, mask};
 use crate::tools::harmless;
 
-const MOST_MEMORY_BITS: u64 = 1 << 24;
+pub const MOST_MEMORY_BITS: u64 = 1 << 24;
 
 /// The values of the bits that cells are connected to.
 pub trait Ports {

@@ -11,12 +11,14 @@ pub struct Drivers<'a> {
     of_bit: HashMap<Bit, Vec<(usize, u32)>>,
     /// The values at power-up that have been declared.
     initial: HashMap<Bit, bool>,
+    /// The bits of the author's own signals.
+    named: HashSet<Bit>,
 }
 
 impl<'a> Drivers<'a> {
     pub fn new(module: &'a Module) -> Self {
         let cells: Vec<&Cell> = module.cells.values().collect();
-        let inputs = module.ports.values().filter(|it| matches!(&*it.direction, "input" | "pull"));
+        let inputs = module.ports.values().filter(|it| matches!(&*it.direction, "input" | "inner"));
         let inputs: Vec<&[Bit]> = inputs.map(|port| &port.bits[..]).collect();
         let mut of_bit: HashMap<_, Vec<_>> = HashMap::new();
         for (index, bits) in
@@ -26,7 +28,9 @@ impl<'a> Drivers<'a> {
                 of_bit.entry(bit).or_default().push((index, offset));
             }
         }
-        let mut drivers = Self { cells, of_bit, inputs, initial: HashMap::new() };
+        let named = module.netnames.iter().filter(|it| it.1.hide_name == 0 && !it.0.contains('$'));
+        let named = named.flat_map(|it| it.1.bits.iter().copied()).collect();
+        let mut drivers = Self { cells, of_bit, inputs, initial: HashMap::new(), named };
         for net in module.netnames.values() {
             let digits = net.attributes.get("init").into_iter().flat_map(|it| it.bytes().rev());
             for (&bit, digit) in net.bits.iter().zip(digits).filter(|it| b"01".contains(&it.1)) {
@@ -105,10 +109,11 @@ impl<'a> Drivers<'a> {
     }
 
     /// Whether one of the drivers that [`of`](Self::of) lists can give `z`.
+    /// A register can if it is assigned `z` itself, but not by reading a signal that is.
     pub fn can_release(&self, driver: (usize, u32)) -> bool {
-        let (mut waiting, mut seen) = (vec![driver], HashSet::new());
-        while let Some((index, offset)) = waiting.pop() {
-            let Some(cell) = self.cells.get(index).filter(|_| seen.insert((index, offset))) else {
+        let (mut waiting, mut seen) = (vec![(driver, false)], HashSet::new());
+        while let Some(step @ ((index, offset), is_stored)) = waiting.pop() {
+            let Some(cell) = self.cells.get(index).filter(|_| seen.insert(step)) else {
                 continue;
             };
             // A reset's value and a ROM's contents are parameters, with the highest bit first.
@@ -126,7 +131,10 @@ impl<'a> Drivers<'a> {
                 if bit == Bit::Constant('z') {
                     return true;
                 }
-                waiting.extend(self.of(bit));
+                let is_stored = is_stored || !cell.port("Q").is_empty() || cell.kind == "$mem_v2";
+                if !(is_stored && self.named.contains(&bit)) {
+                    waiting.extend(self.of(bit).iter().map(|&it| (it, is_stored)));
+                }
             }
         }
         false

@@ -13,7 +13,7 @@ use crate::{Error, Result};
 /// A design with more would take too long to compile and to run.
 const MOST_CELLS: usize = 50_000;
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 pub struct Module {
     #[serde(deserialize_with = "numbered")]
     pub ports: BTreeMap<String, Port>,
@@ -24,7 +24,7 @@ pub struct Module {
 #[derive(Clone, Default, Deserialize)]
 #[serde(default)]
 pub struct Port {
-    /// `input`, `output` or `inout`; or `pull` for the input that an `inout` port has beside it.
+    /// `input`, `output` or `inout`; or `inner` for an input of the netlist that is no port.
     pub direction: String,
     pub bits: Vec<Bit>,
     /// Its lowest index.
@@ -136,6 +136,13 @@ impl Module {
     }
 }
 
+impl Port {
+    /// An input of the netlist that is no port of the design.
+    pub fn inner_input(bits: Vec<Bit>) -> Self {
+        Self { direction: "inner".to_owned(), bits, ..Self::default() }
+    }
+}
+
 impl Cell {
     /// A cell without parameters.
     pub fn new<'a>(kind: &str, ports: impl IntoIterator<Item = (&'a str, Vec<Bit>)>) -> Self {
@@ -193,6 +200,11 @@ impl Cell {
 }
 
 impl NetName {
+    /// A net that becomes a signal.
+    pub fn shown(bits: Vec<Bit>) -> Self {
+        Self { hide_name: 0, ..Self::hidden(bits, None) }
+    }
+
     /// A net that no user sees, with at most one attribute.
     pub fn hidden(bits: Vec<Bit>, attribute: Option<(String, String)>) -> Self {
         Self { hide_name: 1, bits, signed: 0, attributes: attribute.into_iter().collect() }

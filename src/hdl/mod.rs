@@ -7,8 +7,10 @@ mod cells;
 mod drivers;
 mod flaws;
 mod forcing;
+mod ip;
 mod json;
 mod lower;
+mod mixed;
 mod names;
 mod pads;
 mod parameters;
@@ -27,6 +29,7 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::time::Duration;
 
+pub use ip::Family;
 pub use parameters::Parameter;
 pub use ports::Port;
 pub use sources::{is_hdl, refuse_misnamed};
@@ -36,7 +39,6 @@ use self::drivers::Drivers;
 use self::lower::Lowered;
 use self::sources::Sources;
 use self::verilog::Outline;
-use self::yosys::{FrontEnd, Run};
 use crate::netlist::Netlist;
 use crate::tools::{Call, Scratch, Tool};
 use crate::{Diagnostic, Error, Result};
@@ -61,6 +63,10 @@ pub struct Module {
     pub warnings: Vec<Diagnostic>,
     /// The words of each memory, by its path.
     depths: HashMap<String, usize>,
+    /// The PLLs and oscillators, which its Verilog keeps.
+    primitives: Vec<ip::Primitive>,
+    /// For each primitive in its Verilog: its family, and the error for a chip of another.
+    ties: Vec<(Family, Diagnostic)>,
 }
 
 /// What may be said of a design beyond its path.
@@ -98,9 +104,9 @@ impl Module {
     }
 
     fn of_sources(sources: &mut Sources, path: &Path, options: &ReadOptions) -> Result<Self> {
-        let scratch = Scratch::new()?;
+        ip::add_sources(sources)?;
         let outline = Outline::of(sources);
-        let (in_verilog, in_vhdl) = (outline.units(), vhdl::units(sources));
+        let (in_verilog, in_vhdl) = (outline.units(sources), vhdl::units(sources));
         if let Some(fault) = outline.first_fault().filter(|_| in_verilog.len() + in_vhdl.len() == 0)
         {
             return Err(fault.clone().into());
@@ -108,20 +114,13 @@ impl Module {
         let top = top::choose(path, in_verilog.iter().chain(&in_vhdl), options.top)?;
         sources.top = top.name.clone();
         let mut warnings = Vec::new();
-        let mut module = if top.is_vhdl {
-            let (files, module) =
-                vhdl::translate(sources, &scratch, &top.name, options, &mut warnings)?;
-            Run::of(FrontEnd::Classic, sources, &scratch, &files, &module)?.into_result()?.0
-        } else {
-            verilog::read(
-                &outline,
-                &top.name,
-                options.parameters,
-                sources,
-                &scratch,
-                &mut warnings,
-            )?
+        let mut reader = mixed::Reader { sources, warnings: &mut warnings, depth: 0 };
+        let mut module = match top.is_vhdl {
+            true => reader.vhdl(&outline, &top.name, &[], options)?,
+            false => reader.verilog(&outline, &top.name, options)?,
         };
+        let ip::Extracted { primitives, pulled_up } =
+            ip::extract(&mut module, &outline, sources, &mut warnings)?;
         pads::join_inner_ports(&mut module);
         pads::remove_idle_drivers(&mut module);
         pads::resolve_inouts(&mut module);
@@ -134,16 +133,34 @@ impl Module {
         let names = names::Names::new(&module);
         let drivers = Drivers::new(&module);
         warnings.extend(flaws::find(sources, &module, &drivers, &names)?);
-        let Lowered { netlist, registers, depths } =
+        let Lowered { mut netlist, registers, depths } =
             lower::netlist(sources, &module, &drivers, &names, false)?;
         warnings.extend(flaws::of_loops(sources, &netlist, &names));
         warnings.extend(flaws::of_resets(sources, &netlist, &names)?);
-        let netlist = match options.keeps_unknown {
-            true => lower::netlist(sources, &module, &drivers, &names, true)?.netlist,
-            false => netlist,
-        };
-        let ports = ports::list(&module, &netlist, sources);
-        Ok(Self { top: top.name.clone(), ports, netlist, registers, warnings, depths })
+        if options.keeps_unknown {
+            netlist = lower::netlist(sources, &module, &drivers, &names, true)?.netlist;
+        }
+        ip::attach(&primitives, &mut netlist, sources)?;
+        let pulled_up = Vec::from_iter(pulled_up.into_iter().map(|bit| drivers.origin(bit)));
+        let ports = ports::list(&module, &netlist, &pulled_up, sources);
+        let ties = ip::ties(&primitives, &ports, sources);
+        Ok(Self {
+            top: top.name.clone(),
+            ports,
+            netlist,
+            registers,
+            warnings,
+            depths,
+            primitives,
+            ties,
+        })
+    }
+
+    /// Refuses a build for a chip of `family` if the design has a primitive that only another
+    /// family has. `None` stands for a family of which Gatecade knows no primitives.
+    pub fn check_family(&self, family: Option<Family>) -> Result<()> {
+        let tie = self.ties.iter().find(|it| Some(it.0) != family);
+        tie.map_or(Ok(()), |it| Err(it.1.clone().into()))
     }
 
     /// An error at the declaration of `port`.

@@ -172,8 +172,7 @@ fn add_pad(module: &mut Module, name: &str, value: Vec<Bit>, enable: Vec<Bit>) {
         module.cells.insert(format!("$pad${name}${offset}"), pad);
     }
     module.ports.entry(name.to_owned()).and_modify(|port| port.direction = "inout".to_owned());
-    let port = Port { direction: "pull".to_owned(), bits: pull.clone(), ..Port::default() };
-    module.ports.insert(format!("{name}{PULL}"), port);
+    module.ports.insert(format!("{name}{PULL}"), Port::inner_input(pull.clone()));
     for (suffix, bits) in [(PULL, pull), (VALUE, value), (ENABLE, enable)] {
         add_signal(module, name, suffix, bits);
     }

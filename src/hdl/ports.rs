@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::json::Module;
+use super::json::{Bit, Module};
 use super::sources::Sources;
 use crate::netlist::{Direction, Netlist, Signal};
 use crate::source::Source;
@@ -29,12 +29,15 @@ pub struct Port {
     pub indices: Vec<i64>,
     /// It is an input of one bit that reaches a clock of something, through logic alone.
     pub is_clock: bool,
+    /// The bits, counted from the lowest, whose pull-ups the design turns on with `SB_IO`.
+    pub pulled_up: Vec<u32>,
     /// Its name in its declaration.
     pub(super) place: (Arc<Source>, Range<usize>),
 }
 
 /// The ports of `module`, of which `netlist` has been made, in the order of their declaration.
-pub fn list(module: &Module, netlist: &Netlist, sources: &Sources) -> Vec<Port> {
+/// `pulled_up` has the bits with a pull-up.
+pub fn list(module: &Module, netlist: &Netlist, pulled_up: &[Bit], sources: &Sources) -> Vec<Port> {
     let mut ports = Vec::from_iter(&module.ports);
     ports.sort_by_key(|it| it.1.position);
     let (clocks, mut copies) = (netlist.clock_sources(), Vec::<Arc<Source>>::new());
@@ -65,7 +68,9 @@ pub fn list(module: &Module, netlist: &Netlist, sources: &Sources) -> Vec<Port> 
         let copy = copies.iter().find(|it| it.name == source.name).cloned();
         let copy = copy.unwrap_or_else(|| Arc::new(source.clone()));
         copies.push(copy.clone());
-        Some(Port { name, direction, signal, indices, is_clock, place: (copy, at) })
+        let pulled = (0..).zip(&port.bits).filter(|it| pulled_up.contains(it.1));
+        let pulled_up = pulled.map(|it| it.0).collect();
+        Some(Port { name, direction, signal, indices, is_clock, pulled_up, place: (copy, at) })
     };
     ports.into_iter().filter_map(port).collect()
 }

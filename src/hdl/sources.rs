@@ -9,6 +9,8 @@ use crate::source::Source;
 use crate::{Diagnostic, Error, Result};
 
 const MOST_FILES: usize = 200;
+/// The largest file of a memory's contents, in MiB.
+const DATA_MIB: usize = 16;
 /// Files of any kind. A folder with more is not that of one design.
 const MOST_ENTRIES: usize = 100_000;
 /// Where Quartus, Vivado and Gatecade keep their own copies and netlists: names, and then endings.
@@ -20,7 +22,22 @@ const ARCHIVES: [&str; 8] = ["zip", "7z", "rar", "tar", "gz", "tgz", "xz", "qar"
 pub const STAY_INSIDE: &str =
     "keep the file in the design's own folder, or name the folder that holds both as the design";
 
+pub const ADD_THE_FILE: &str = "name the folder that holds all of the design's files";
+
+/// Where a file's text comes from. Of two modules with one name, that from the later origin is used.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Origin {
+    /// It is one of Gatecade's models of vendors' IP.
+    Model,
+    /// Gatecade has written it, to stand for a file that the project lacks.
+    Recovered,
+    User,
+    /// Gatecade has written it from a core's `.xci`, as Vivado does.
+    Configured,
+}
+
 pub struct File {
+    pub origin: Origin,
     pub source: Source,
     /// With every link followed.
     pub path: PathBuf,
@@ -42,6 +59,14 @@ pub struct Sources {
     pub(super) expansions: Vec<Expansion>,
     /// The top's name, at which a message points if it has no better place.
     pub top: String,
+}
+
+impl File {
+    /// Whether it has the name that Quartus or Vivado gives the empty shell of a core.
+    pub fn is_stub(&self) -> bool {
+        let stem = self.path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+        self.origin == Origin::User && (stem.ends_with("_bb") || stem.ends_with("_stub"))
+    }
 }
 
 fn extension(path: &Path) -> String {
@@ -169,15 +194,41 @@ impl Sources {
         let Some(path) = real.filter(|it| it.is_file() && it.starts_with(&self.folder)) else {
             return Ok(None);
         };
-        if let Some(index) = self.files.iter().position(|file| file.path == path) {
+        if let Some(index) =
+            self.files.iter().position(|it| it.path == path && it.origin == Origin::User)
+        {
             return Ok(Some(index));
         }
-        if self.files.len() == MOST_FILES {
+        if self.files.len() >= MOST_FILES {
             return Err(self.too_many(MOST_FILES, "sources"));
         }
-        let source = Source::read(&self.shown(&path))?;
-        self.files.push(File { source, language: language(&path).unwrap_or("txt"), path });
+        let is_data = ["mif", "hex", "coe"].contains(&&*extension(&path));
+        let source = Source::read_up_to(&self.shown(&path), if is_data { DATA_MIB } else { 1 })?;
+        let language = language(&path).unwrap_or("txt");
+        self.files.push(File { origin: Origin::User, source, language, path });
         Ok(Some(self.files.len() - 1))
+    }
+
+    /// Every file of any kind in the design's folder.
+    pub fn entries(&self) -> impl Iterator<Item = &Path> {
+        self.entries.iter().map(PathBuf::as_path)
+    }
+
+    /// One of the [`entries`](Self::entries), unless it cannot be read or leads out of the folder.
+    pub fn read_entry(&self, path: &Path) -> Option<Source> {
+        path.canonicalize().ok().filter(|it| it.starts_with(&self.folder))?;
+        Source::read(&self.shown(path)).ok()
+    }
+
+    /// Adds Verilog of Gatecade's own. The files that it names are looked for beside `path`.
+    pub fn add_made(&mut self, source: Source, path: PathBuf, origin: Origin) {
+        self.files.push(File { origin, source, path, language: "v" });
+    }
+
+    /// As [`look_up`](Self::look_up), for a file that must be there.
+    pub fn named_by(&mut self, place: Place, name: &str) -> Result<usize> {
+        let message = "there is no such file in the design's folder";
+        self.look_up(place, name)?.ok_or_else(|| self.error_in(place, message, STAY_INSIDE).into())
     }
 
     /// The file that the string at `place` calls `name`.
@@ -185,7 +236,7 @@ impl Sources {
     /// It is looked for beside that string's file, at the top of the folder and in `include`, in any
     /// letter case. In a design that is a folder it may then be anywhere, since a project's search
     /// paths are in its tool's settings, and Vivado moves the files that it imports.
-    pub fn named_by(&mut self, place: Place, name: &str) -> Result<usize> {
+    pub fn look_up(&mut self, place: Place, name: &str) -> Result<Option<usize>> {
         let name = name.replace('\\', "/");
         let beside = self.files[place.file].path.with_file_name("");
         let starts = [beside.clone(), self.folder.clone()];
@@ -194,7 +245,7 @@ impl Sources {
             if let Some(path) = self.in_any_case(start, &name)
                 && let Some(index) = self.add(&path)?
             {
-                return Ok(index);
+                return Ok(Some(index));
             }
         }
         // The best has the most of the name's own folders, and then lies nearest.
@@ -212,16 +263,13 @@ impl Sources {
             indices.extend(self.add(&path)?);
         }
         let source = |index: &usize| &self.files[*index].source;
-        let Some(first) = indices.first() else {
-            let message = "there is no such file in the design's folder";
-            return Err(self.error_in(place, message, STAY_INSIDE).into());
-        };
+        let Some(first) = indices.first() else { return Ok(None) };
         match indices.iter().map(source).find(|it| it.text != source(first).text) {
             Some(other) => {
                 let message = format!("this could be `{}` or `{}`", source(first).name, other.name);
                 Err(self.error_in(place, &message, "write the path from this file's folder").into())
             }
-            None => Ok(*first),
+            None => Ok(Some(*first)),
         }
     }
 

@@ -2,8 +2,9 @@
 
 use super::bounded;
 use super::json::{self, Module};
+use super::mixed::FOREIGN;
 use super::places::{error_at, quoted};
-use super::sources::{STAY_INSIDE, Sources};
+use super::sources::{ADD_THE_FILE, STAY_INSIDE, Sources};
 use super::verilog::NO_FILE;
 use crate::tools::{Scratch, Tool, Transcript};
 use crate::{Diagnostic, Error, Result};
@@ -42,6 +43,16 @@ pub enum FrontEnd {
     Classic,
 }
 
+/// What yosys is to read, from its folder.
+#[derive(Default)]
+pub struct Input {
+    pub files: Vec<String>,
+    /// Files with modules whose instances stay cells, with their parameters.
+    pub black_boxes: Vec<String>,
+    /// Modules that are not in the files. Their instances stay cells too, of a [`FOREIGN`] kind.
+    pub foreign: Vec<String>,
+}
+
 /// How a run of yosys ended.
 pub enum Run {
     /// With the warnings that tell of lost meaning.
@@ -54,12 +65,12 @@ pub enum Run {
 }
 
 impl Run {
-    /// Reads the module `top` of `files`, which are in `scratch`.
+    /// Reads the module `top` of `input`, which is in `scratch`.
     pub fn of(
         front_end: FrontEnd,
         sources: &Sources,
         scratch: &Scratch,
-        files: &[String],
+        Input { files, black_boxes, foreign }: &Input,
         top: &str,
     ) -> Result<Self> {
         let classic = |name: &String| match name {
@@ -67,10 +78,19 @@ impl Run {
 
             _ => format!("read_verilog -defer -noblackbox -nopp -sv {name}\n"),
         };
-        let read = match front_end {
-            FrontEnd::Slang => format!("{SLANG} --top {top} {}\n", files.join(" ")),
-            FrontEnd::Classic => files.iter().map(classic).collect(),
+        let black_box = |name: &String| format!("read_verilog -nopp -sv {name}\n");
+        let mut read = match front_end {
+            FrontEnd::Slang => {
+                format!("{SLANG} --top {top} {} {}\n", files.join(" "), black_boxes.join(" "))
+            }
+            FrontEnd::Classic => {
+                black_boxes.iter().map(black_box).chain(files.iter().map(classic)).collect()
+            }
         };
+        if !foreign.is_empty() {
+            read += &format!("hierarchy -top {top}\n");
+            read.extend(foreign.iter().map(|name| format!("chtype -map {name} {FOREIGN}{name}\n")));
+        }
         let flatten = include_str!("../../synth/read.ys");
         scratch.write(
             "read.ys",
@@ -139,7 +159,13 @@ fn failure(front_end: FrontEnd, sources: &Sources, said: &Transcript, log: &str)
     });
     let says = |parts: &[&str]| parts.iter().any(|part| line.contains(part));
     let help = if says(&["is not part of the design", "unknown module"]) {
-        "name the folder that holds all of the design's files, in one language; vendors' primitives are not known"
+        match super::ip::explain(sources, quoted(&message.replace('\'', "`"))) {
+            Some((what, help)) => {
+                message = what;
+                help
+            }
+            None => ADD_THE_FILE,
+        }
     } else if says(&[NO_FILE]) {
         message = "this memory's file is not in the design's folder".to_owned();
         STAY_INSIDE

@@ -30,7 +30,7 @@ pub struct Pll {
     pub nominal: Option<Ratio>,
     /// While this is high, the outputs stand still and `locked` is low.
     pub reset: Net,
-    pub locked: Net,
+    pub locked: Option<Net>,
     pub outputs: Vec<PllOutput>,
 }
 
@@ -67,7 +67,7 @@ struct Running {
 impl Pll {
     pub(super) fn nets(&mut self) -> impl Iterator<Item = &mut Net> {
         let outputs = self.outputs.iter_mut().map(|it| &mut it.net);
-        self.reference.iter_mut().chain([&mut self.reset, &mut self.locked]).chain(outputs)
+        self.reference.iter_mut().chain([&mut self.reset]).chain(&mut self.locked).chain(outputs)
     }
 }
 
@@ -86,7 +86,7 @@ pub fn retime(netlist: &Netlist, rates: &[(usize, u64)]) -> Result<Retimed> {
 
     let mut replacements = HashMap::new();
     for pll in std::mem::take(&mut netlist.plls) {
-        replacements.insert(pll.locked, netlist.lock_detector(base, pll.reset));
+        replacements.extend(pll.locked.map(|it| (it, netlist.lock_detector(base, pll.reset))));
     }
     // Clocks that are alike share an accumulator.
     let key = |it: &Running| (it.hertz, it.phase, it.stop);
@@ -129,6 +129,35 @@ impl Netlist {
         self.graph.nets().filter(|net| reached[net.index()] != 0).filter(is_state).collect()
     }
 
+    /// Removes what would cost time and can do nothing: the outputs of PLLs that nothing uses, and
+    /// the clock of each flip-flop and write port that never changes anything.
+    pub fn drop_unused_clocks(&mut self) {
+        let graph = &self.graph;
+        for state in &mut self.states {
+            state.edge =
+                state.edge.filter(|it| state.possible != 0 && graph.value(it.trigger).is_none());
+        }
+        for memory in &mut self.memories {
+            memory
+                .writes
+                .retain(|it| graph.value(it.clock).is_none() && graph.value(it.enable) != Some(0));
+        }
+        let of_plls = self.plls.iter().flat_map(|it| it.reference.into_iter().chain([it.reset]));
+        let used = graph.cone(self.read_by_storage().chain(self.outputs()).chain(of_plls));
+        let is_used = |net: &Net| used.binary_search(net).is_ok();
+        for pll in &mut self.plls {
+            pll.outputs.retain(|it| is_used(&it.net));
+            pll.locked = pll.locked.filter(is_used);
+        }
+        self.plls.retain(|it| !it.outputs.is_empty() || it.locked.is_some());
+    }
+
+    /// The nets of the design's outputs.
+    fn outputs(&self) -> impl Iterator<Item = Net> {
+        let outputs = self.signals.iter().zip(&self.values).filter(|it| it.0.role == Role::Output);
+        outputs.flat_map(|it| it.1.iter().copied())
+    }
+
     /// The clock of each flip-flop and each write port.
     fn triggers(&self) -> impl Iterator<Item = Net> {
         let writes = self.memories.iter().flat_map(|memory| &memory.writes).map(|it| it.clock);
@@ -145,8 +174,7 @@ impl Netlist {
 
     /// The rate of the fastest clock in use, or the multiple of it that keeps shifted phases apart.
     fn base_rate(&self, clocks: &[Running]) -> Ratio {
-        let outputs = self.signals.iter().zip(&self.values).filter(|it| it.0.role == Role::Output);
-        let shown = self.graph.cone(outputs.flat_map(|it| it.1.iter().copied()));
+        let shown = self.graph.cone(self.outputs());
         let stored = self.graph.cone(self.read_by_storage());
         let among = |nets: &[Net]| {
             Vec::from_iter(clocks.iter().filter(|it| nets.binary_search(&it.net).is_ok()))

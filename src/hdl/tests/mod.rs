@@ -1,6 +1,10 @@
 //! Modules with any ports, several clocks and vendors' IP, on the engine.
 
 mod clocks;
+mod memories;
+mod mixed;
+mod parts;
+mod plls;
 mod ports;
 
 use std::process::Command;
@@ -23,6 +27,27 @@ fn folder(files: &[(&str, &str)]) -> TempDir {
 
 fn read(files: &[(&str, &str)]) -> Result<Module> {
     Module::read(folder(files).path(), Some("top"))
+}
+
+/// The `.xci` of a core called `core`, as JSON and as XML. Spaces part its `settings`.
+fn xci(kind: &str, settings: &str) -> [String; 2] {
+    let settings = || settings.split_whitespace().filter_map(|it| it.split_once('='));
+    let values =
+        settings().map(|(key, value)| (key.to_owned(), serde_json::json!([{ "value": value }])));
+    let json = serde_json::json!({ "ip_inst": {
+        "xci_name": "core",
+        "component_reference": format!("xilinx.com:ip:{kind}:1.0"),
+        "parameters": { "model_parameters": serde_json::Map::from_iter(values) },
+    }});
+    let element = |(key, value)| {
+        let tag = "spirit:configurableElementValue";
+        format!("<{tag} spirit:referenceId=\"MODELPARAM_VALUE.{key}\">{value}</{tag}>\n")
+    };
+    let xml = format!(
+        "<spirit:instanceName>core</spirit:instanceName>\n<spirit:componentRef spirit:name=\"{kind}\"/>\n{}",
+        String::from_iter(settings().map(element))
+    );
+    [json.to_string(), xml]
 }
 
 /// What `program` prints when it is run in `folder`.

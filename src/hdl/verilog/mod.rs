@@ -6,6 +6,7 @@
 mod annotate;
 mod classic;
 mod declarations;
+mod header;
 mod latches;
 mod memories;
 mod outline;
@@ -19,18 +20,21 @@ mod slang;
 mod states;
 mod syntax;
 mod token;
+mod vendors;
 
 use self::annotate::{Facts, annotate};
 use self::declarations::Declarations;
+pub use self::header::Header;
 pub use self::memories::NO_FILE;
 pub use self::outline::Outline;
 use self::states::Uses;
 use self::token::{Kind, Token};
+pub use self::vendors::UNSET;
 use super::json::Module;
 use super::parameters::Parameter;
 use super::places::Expansion;
 use super::sources::Sources;
-use super::yosys::{FrontEnd, Run};
+use super::yosys::{FrontEnd, Input, Run};
 use crate::tools::Scratch;
 use crate::{Diagnostic, Result};
 
@@ -51,6 +55,11 @@ pub fn read(
             item.tokens = overrides::apply(item, parameter, sources)?;
         }
     }
+    let foreign = outline.entities_in(&items);
+    let as_black_box =
+        |it: outline::Item| syntax::quote(&it.tokens[0], "(* blackbox *) $0", &[&it.tokens]);
+    let black_boxes =
+        Vec::from_iter(items.extract_if(.., |it| it.is_primitive()).map(as_black_box));
     let mut outer = Declarations::default();
     for item in &mut items {
         item.tokens = simulation::leave_out(&item.tokens);
@@ -90,9 +99,18 @@ pub fn read(
             },
         };
         let files = write(&items, front_end, sources, scratch)?;
-        Run::of(front_end, sources, scratch, &files, top)
+        let black_boxes = write(&black_boxes, front_end, sources, scratch)?;
+        Run::of(
+            front_end,
+            sources,
+            scratch,
+            &Input { files, black_boxes, foreign: foreign.clone() },
+            top,
+        )
     };
-    let (mut module, said) = match run(FrontEnd::Slang)? {
+    // slang must know the ports of every module, and only GHDL can say how wide an entity's are.
+    let first = if foreign.is_empty() { run(FrontEnd::Slang)? } else { Run::NoSlang };
+    let (mut module, said) = match first {
         Run::Read(module, said) => (module, said),
         Run::Exhausted(error) => return Err(error),
         Run::NoSlang => run(FrontEnd::Classic)?.into_result()?,

@@ -1,13 +1,15 @@
 //! Cuts files into modules, packages and what lies between them, and picks those that a top needs.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
 
 use super::declarations::Declarations;
+use super::header::Header;
 use super::preprocess::Preprocessor;
 use super::syntax::{Edits, after_label, closing, find, is_at, is_same, name_at, quote, selects};
 use super::token::{Kind, Token, is_simple, lex};
-use crate::hdl::sources::Sources;
+use super::vendors;
+use crate::hdl::sources::{Origin, Sources};
 use crate::hdl::top::Unit;
 use crate::{Diagnostic, Result};
 
@@ -19,6 +21,8 @@ pub struct Item {
     pub tokens: Vec<Token>,
     /// The file that was being expanded. The tokens may be from one that it includes.
     pub file: usize,
+    /// It is one of Gatecade's models of vendors' IP.
+    pub is_model: bool,
     /// Why it cannot be read.
     fault: Option<Diagnostic>,
 }
@@ -42,8 +46,20 @@ impl Item {
         name.filter(|it| it.kind == Kind::Name && !self.is_loose())
     }
 
+    /// Whether it is a module that only declares its ports.
+    pub fn is_hollow(&self) -> bool {
+        let has_logic =
+            self.tokens.iter().any(|it| it.is_any("assign always always_comb always_ff initial"));
+        !has_logic && self.instances().next().is_none()
+    }
+
+    /// Whether it is a vendor's part that stays a cell of the netlist.
+    pub fn is_primitive(&self) -> bool {
+        self.is_model && is_at(&self.tokens, find(&self.tokens, 0, ";") + 1, "endmodule")
+    }
+
     /// What lies between the brackets of a module's list of ports.
-    fn ports(&self) -> &[Token] {
+    pub fn ports(&self) -> &[Token] {
         let tokens = &self.tokens;
         let mut at = find(tokens, 0, "( ; import");
         while is_at(tokens, at, "import") || is_at(tokens, at - 1, "#") {
@@ -77,6 +93,10 @@ impl Item {
 /// All the Verilog of a design.
 pub struct Outline {
     items: Vec<Item>,
+    /// The modules of the models, as they are written. Their inputs have defaults.
+    models: Vec<Item>,
+    /// The names of the design's VHDL entities, in lower case.
+    entities: HashSet<String>,
 }
 
 impl Outline {
@@ -110,17 +130,44 @@ impl Outline {
                 |it: &Token| if let Kind::Fault(index) = it.kind { Some(index) } else { None };
             let fault = item.tokens.iter().find_map(fault).map(|index| faults[index].clone());
             item.fault = fault.or_else(|| unfinished(sources, item));
+            item.is_model = sources.files[item.file].origin == Origin::Model;
         }
+        let entities =
+            crate::hdl::vhdl::units(sources).into_iter().map(|it| it.name.to_lowercase());
+        let entities = HashSet::from_iter(entities);
+        vendors::choose(&mut items, &entities, sources);
         let modules = items.iter().filter(|it| it.is_module()).filter_map(Item::name);
         let modules = HashSet::from_iter(modules.map(|it| it.text.clone()));
         for item in items.iter_mut().filter(|it| it.is_module()) {
             item.tokens = with_named_instances(&item.tokens, &modules);
         }
-        Self { items }
+        let models = items.iter().filter(|it| it.is_model).cloned().collect();
+        vendors::fit(&mut items);
+        Self { items, models, entities }
+    }
+
+    /// The module `name`, or else one that is called so but for letter case.
+    pub fn header(&self, name: &str) -> Option<Header> {
+        let modules = || self.models.iter().chain(&self.items).filter(|it| it.is_module());
+        let exact = modules().find(|it| it.name().is_some_and(|it| *it.text == *name));
+        let alike =
+            || modules().find(|it| it.name().is_some_and(|it| it.text.eq_ignore_ascii_case(name)));
+        exact.or_else(alike).map(Header::of)
+    }
+
+    /// The VHDL entities of which `items` have instances, as those spell them.
+    pub fn entities_in(&self, items: &[Item]) -> Vec<String> {
+        let is_module =
+            |name: &str| items.iter().any(|it| it.name().is_some_and(|it| *it.text == *name));
+        let is_entity =
+            |name: &&str| is_simple(name) && self.entities.contains(&name.to_lowercase());
+        let names =
+            items.iter().flat_map(Item::instances).filter(is_entity).filter(|it| !is_module(it));
+        BTreeSet::from_iter(names).into_iter().map(String::from).collect()
     }
 
     /// The modules that have ports. One without is a testbench.
-    pub fn units(&self) -> Vec<Unit> {
+    pub fn units(&self, sources: &Sources) -> Vec<Unit> {
         let unit = |item: &Item| {
             // The top's name goes into yosys's script.
             let name = item.name().filter(|it| is_simple(&it.text))?.text.to_string();
@@ -136,7 +183,13 @@ impl Outline {
                 is_broken,
             })
         };
-        self.items.iter().filter(|item| item.is_module()).filter_map(unit).collect()
+        let is_users = |item: &&Item| sources.files[item.file].origin == Origin::User;
+        self.items
+            .iter()
+            .filter(|item| item.is_module())
+            .filter(is_users)
+            .filter_map(unit)
+            .collect()
     }
 
     /// The first mistake anywhere, which may be why no module was found.
@@ -231,7 +284,7 @@ fn split(mut tokens: &[Token], file: usize) -> Vec<Item> {
         let is_closed = is_opener && is_at(tokens, stop, &closer(first));
         let (own, rest) =
             tokens.split_at(if is_closed { after_label(tokens, stop + 1) } else { stop });
-        items.push(Item { tokens: own.to_vec(), file, fault: None });
+        items.push(Item { tokens: own.to_vec(), file, is_model: false, fault: None });
         tokens = rest;
     }
     items

@@ -232,9 +232,7 @@ fn remedy(message: &str) -> &'static str {
         _ if message.starts_with("unit \"std_logic_") && message.contains("not found") => {
             "this GHDL was built without the Synopsys packages, as Debian's 6.0 is; use `ieee.numeric_std`, or another build"
         }
-        _ if message.contains("not found in library") => {
-            "name the folder that holds all of the design's files, in one language; vendors' primitives are not known"
-        }
+        _ if message.contains("not found in library") => crate::hdl::sources::ADD_THE_FILE,
         _ => "this is GHDL's message; mend the line, or write it in a plainer way",
     }
 }

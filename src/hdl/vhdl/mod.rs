@@ -8,8 +8,10 @@ mod source;
 
 use self::source::{Design, DesignUnit, File, UnitKind};
 use super::ReadOptions;
-use super::sources::Sources;
+use super::ip::{self, Setting};
+use super::sources::{Origin, Sources};
 use super::top::Unit;
+use super::verilog::Outline;
 use crate::tools::Scratch;
 use crate::{Diagnostic, Error, Result};
 
@@ -17,11 +19,26 @@ use crate::{Diagnostic, Error, Result};
 const FILE: &str = "vhdl.il";
 const MODULE: &str = "vhdl";
 
-/// The VHDL files that are no testbenches.
+/// What an entity needs of the design's Verilog.
+pub struct Outside<'a> {
+    pub outline: &'a Outline,
+    /// The values that an instance in Verilog gives its generics.
+    pub generics: &'a [(String, Setting)],
+}
+
+/// The VHDL files that are no testbenches, and that no tool has made for a core.
 fn files(sources: &Sources) -> Vec<File<'_>> {
-    let files = sources.files.iter().enumerate().filter(|it| it.1.language == "vhd");
+    let files =
+        sources.files.iter().enumerate().filter(|it| it.1.language == "vhd" && !it.1.is_stub());
     let files = files.map(|(index, file)| File::new(&file.source, sources.alias(index)));
-    files.filter(|file| !file.is_testbench()).collect()
+    let cores = sources.files.iter().filter(|it| it.origin == Origin::Configured);
+    let cores = Vec::from_iter(cores.filter_map(|it| it.path.file_stem()));
+    let is_core = |file: &File| {
+        file.units
+            .iter()
+            .any(|unit| cores.iter().any(|it| it.eq_ignore_ascii_case(file.text(unit.name))))
+    };
+    files.filter(|file| !file.is_testbench() && !is_core(file)).collect()
 }
 
 /// The entities that have ports.
@@ -58,11 +75,24 @@ pub fn translate(
     sources: &Sources,
     scratch: &Scratch,
     top: &str,
+    outside: &Outside,
     options: &ReadOptions,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<(Vec<String>, String)> {
     let files = files(sources);
-    let design = Design::new(&files, top).ok_or_else(|| Error::unknown("entity", top, &[], ""))?;
+    let mut design =
+        Design::new(&files, top).ok_or_else(|| Error::unknown("entity", top, &[], ""))?;
+    design.generics = outside.generics;
+    let instances = design.files.iter().flat_map(|file| {
+        (0..file.tokens.len()).filter_map(|label| Some(file.text(file.instantiated(label)?)))
+    });
+    let names = std::collections::BTreeSet::from_iter(instances);
+    design.modules = names.into_iter().filter_map(|name| outside.outline.header(name)).collect();
+    for unit in design.undeclared().filter(|&it| design.module(design.text(it)).is_none()) {
+        if let Some((message, help)) = ip::explain(sources, design.spelling(unit)) {
+            return Err(design.error(unit, &message, help).into());
+        }
+    }
     warnings.extend(design.duplicates());
     let netlist = ghdl::Netlist::of(&design, options.parameters, scratch, warnings)?;
     scratch.write(FILE, &netlist::to_rtlil(&design, &netlist, MODULE, options.keeps_unknown)?)?;

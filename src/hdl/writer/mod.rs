@@ -6,6 +6,7 @@
 mod expressions;
 mod memories;
 mod ports;
+mod primitives;
 mod registers;
 
 use std::collections::{HashMap, HashSet};
@@ -44,12 +45,17 @@ struct Variable {
 pub fn module(name: &str, source: &Module) -> String {
     let mut netlist = source.netlist.clone();
     let outputs = source.ports.iter().flat_map(|port| ports::driving(&source.netlist, port));
+    let to_primitives =
+        source.primitives.iter().flat_map(|it| primitives::inputs(it, &source.netlist));
+    let outputs = outputs.chain(to_primitives.map(|it| it.1));
     let outputs = Vec::from_iter(outputs.flat_map(|it| source.netlist.values[it].iter().copied()));
     let groups = registers::groups(&mut netlist, &outputs);
     let controls = groups.iter().flat_map(Group::controls);
     let mut writer = Writer::new(&netlist, outputs.iter().copied().chain(controls));
 
+    source.ports.iter().for_each(|port| writer.reserve_name(port));
     let header = Vec::from_iter(source.ports.iter().map(|port| writer.declare_port(port)));
+    let links = Vec::from_iter(source.primitives.iter().map(|it| writer.declare_primitive(it)));
     writer.declare_registers();
     let arrays = writer.declare_memories(&source.depths);
     writer.lines.push(String::new());
@@ -64,6 +70,7 @@ pub fn module(name: &str, source: &Module) -> String {
     writer.update_registers(&groups);
     writer.update_memories(&arrays, reads);
     writer.lines.push(String::new());
+    source.primitives.iter().zip(links).for_each(|(it, links)| writer.instantiate(it, links));
     source.ports.iter().for_each(|port| writer.drive_port(port));
     let indent =
         |line: &String| if line.is_empty() { "\n".into() } else { format!("    {line}\n") };

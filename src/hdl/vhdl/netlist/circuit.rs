@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::logic::{Bit, Bits, FLOATING, Logic, ONE, Op, UNKNOWN, ZERO};
+use crate::hdl::ip::Setting;
 use crate::hdl::vhdl::source::Place;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -15,6 +16,8 @@ pub enum Role {
     InnerPort,
     /// An `inout` port of an instance that is the only driver of what it is connected to.
     InnerInout,
+    /// An output of a [`Foreign`] instance, which nothing in the circuit drives.
+    ForeignOutput,
     Inner,
 }
 
@@ -52,8 +55,20 @@ pub struct Write {
     pub enables: Bits,
 }
 
+/// An instance of a Verilog module or of a vendor's part.
+pub struct Foreign {
+    pub path: String,
+    /// The name of its component.
+    pub unit: String,
+    pub place: Place,
+    pub generics: Vec<(String, Setting)>,
+    /// Each port's name and its signal.
+    pub ports: Vec<(String, usize)>,
+}
+
 #[derive(Default)]
 pub struct Circuit {
+    pub foreign: Vec<Foreign>,
     pub logic: Logic,
     pub signals: Vec<Signal>,
     pub memories: Vec<Memory>,

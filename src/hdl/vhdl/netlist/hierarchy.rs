@@ -105,6 +105,9 @@ impl<'a> Instance<'a, '_> {
     /// Adds all that is inside the instance `cell`, and gives its outputs their values.
     pub(super) fn instantiate(&mut self, cell: &Cell) -> Result<()> {
         let module = self.module_of(cell)?;
+        if module.cells.is_empty() {
+            return self.keep_foreign(cell, module);
+        }
         if self.path.matches('.').count() > DEEPEST_INSTANCE {
             return Err(self.too_large(cell));
         }
@@ -135,22 +138,20 @@ impl<'a> Instance<'a, '_> {
         let unit = source.files[place.file].instantiated(place.token);
         let name = source.spelling(Place { token: unit.unwrap_or(place.token), ..place });
         let mut modules = self.design.modules.iter().filter(|module| module.name == cell.kind);
-        let (message, help) = match (modules.next(), modules.next()) {
-            (Some(only), None) if !only.cells.is_empty() => return Ok(only),
-            (Some(first), Some(_)) if !first.cells.is_empty() => (
-                format!("this GHDL does not tell the architectures of `{name}` apart"),
-                "GHDL 6 does; or give each architecture an entity of its own",
-            ),
-            _ => (
-                format!("there is no entity for the component `{name}`"),
-                "name the folder that holds all of the design's files, in one language; vendors' primitives are not known",
-            ),
-        };
-        Err(source.error(place, &message, help).into())
+        match (modules.next(), modules.next()) {
+            (Some(first), second) if second.is_none() || first.cells.is_empty() => Ok(first),
+            (Some(_), _) => {
+                let message =
+                    format!("this GHDL does not tell the architectures of `{name}` apart");
+                let help = "GHDL 6 does; or give each architecture an entity of its own";
+                Err(source.error(place, &message, help).into())
+            }
+            (None, _) => Err(self.unknown(cell)),
+        }
     }
 
     /// What all the drivers of a bus put on it together, if `net` is one of several.
-    fn resolved(&self, mut net: Net) -> Option<Net> {
+    pub(super) fn resolved(&self, mut net: Net) -> Option<Net> {
         let (module, mut resolved) = (self.module, None);
         for _ in 0..module.cells.len() {
             let mut readers = module.readers(net).iter().map(|&it| &module.cells[it]);

@@ -9,6 +9,7 @@ mod arrays;
 mod circuit;
 mod comparisons;
 mod dump;
+mod foreign;
 mod hierarchy;
 mod holds;
 mod indexing;

@@ -3,10 +3,12 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::circuit::{Circuit, Memory, Role, Signal, Write};
+use super::circuit::{Circuit, Foreign, Memory, Role, Signal, Write};
 use super::logic::{Bit, FLOATING, ONE, Op, Operation, UNKNOWN, ZERO};
 use super::storage::{Drive, Load, Storage};
 use crate::Result;
+use crate::hdl::ip::Setting;
+use crate::hdl::mixed::FOREIGN;
 use crate::hdl::ports::INDICES;
 use crate::hdl::vhdl::source::Design;
 
@@ -34,6 +36,7 @@ pub fn write(
     for signal in circuit.signals.iter().filter(|signal| signal.role != Role::Inner) {
         writer.bits(&signal.bits);
     }
+    circuit.foreign.iter().for_each(|instance| writer.foreign(instance));
     while let Some(node) = writer.waiting.pop_front() {
         writer.node(node)?;
     }
@@ -97,6 +100,27 @@ impl Writer<'_> {
         text.extend(
             ports.iter().map(|(name, bits)| format!("    connect \\{name} {}\n", self.bits(bits))),
         );
+        self.cells += &(text + "  end\n");
+    }
+
+    fn foreign(&mut self, Foreign { path, unit, place, generics, ports }: &Foreign) {
+        let position = self.design.position(*place);
+        let mut text =
+            format!("  attribute \\src \"{position}\"\n  cell {FOREIGN}{unit} \\{path}\n");
+        for (name, value) in generics {
+            let value = match value {
+                Setting::Bits(digits) => format!("{}'{digits}", digits.len()),
+                Setting::Real(real) => format!("\"{real:.6}\""),
+                Setting::Text(_) => value.to_string(),
+            };
+            text += &format!("    parameter \\{name} {value}\n");
+        }
+        for (name, signal) in ports {
+            text += &format!(
+                "    connect \\{name} {}\n",
+                self.bits(&self.circuit.signals[*signal].bits)
+            );
+        }
         self.cells += &(text + "  end\n");
     }
 
@@ -194,7 +218,7 @@ impl Writer<'_> {
             Role::Input => Some("input"),
             Role::Output => Some("output"),
             Role::Inout => Some("inout"),
-            Role::InnerPort | Role::InnerInout | Role::Inner => None,
+            Role::InnerPort | Role::InnerInout | Role::ForeignOutput | Role::Inner => None,
         };
         if *role == Role::InnerInout {
             attributes.push(("is_inout".to_owned(), "\"1\"".to_owned()));
@@ -210,7 +234,7 @@ impl Writer<'_> {
         // yosys lists the ports in the order of their numbers.
         let port = direction.map_or(String::new(), |it| format!(" {it} {}", place.token + 1));
         self.wires += &format!("  wire width {}{port} {}\n", bits.len(), self.wire_name(node));
-        let mut parts = parts.iter().filter(|_| *role != Role::Input);
+        let mut parts = parts.iter().filter(|_| !matches!(role, Role::Input | Role::ForeignOutput));
         parts.try_for_each(|(range, drive)| self.drive(signal, range.clone(), drive))
     }
 

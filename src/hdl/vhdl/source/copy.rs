@@ -23,6 +23,11 @@ impl Copy {
         let spellings = (0..file.tokens.len()).map(|at| file.spelling(at).to_owned()).collect();
         let mut editor = Editor { design, file, index, spellings };
         editor.merge_libraries();
+        editor.declare_components();
+        editor.carry_generics();
+        if index == design.top.file {
+            editor.set_generics()?;
+        }
         editor.give_start_values();
         editor.complete_choices();
         editor.name_edges()?;
@@ -57,7 +62,7 @@ impl Copy {
 }
 
 pub(super) struct Editor<'a> {
-    design: &'a Design<'a>,
+    pub design: &'a Design<'a>,
     pub file: &'a File<'a>,
     index: usize,
     /// What stands in the copy for each token.

@@ -2,6 +2,7 @@
 
 mod bounds;
 mod choices;
+mod components;
 mod constants;
 mod copy;
 mod file;
@@ -13,10 +14,13 @@ mod zeros;
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
+pub use self::components::{COMPONENT, GENERIC};
 pub use self::constants::ALWAYS;
 pub use self::copy::Copy;
 pub use self::file::{DesignUnit, File, UnitKind};
 use crate::Diagnostic;
+use crate::hdl::ip::Setting;
+use crate::hdl::verilog::Header;
 
 /// The arithmetic packages that are older than `numeric_std`.
 const SYNOPSYS: [&str; 3] = ["std_logic_arith", "std_logic_unsigned", "std_logic_signed"];
@@ -33,6 +37,10 @@ pub struct Design<'a> {
     pub files: Vec<&'a File<'a>>,
     /// The name of the top entity.
     pub top: Place,
+    /// The values that an instance in Verilog gives the top's generics.
+    pub generics: &'a [(String, Setting)],
+    /// The Verilog modules and the vendors' parts of which it may have instances.
+    pub modules: Vec<Header>,
     types: types::Table<'a>,
     /// The names of the functions and operators that it declares, and the types that they return.
     functions: HashMap<&'a str, Vec<&'a str>>,
@@ -64,7 +72,8 @@ impl<'a> Design<'a> {
                 marks.extend(Some(mark).filter(|mark| !marks.contains(mark)));
             }
         }
-        Some(Self { types: types::Table::of(&files), functions, files, top })
+        let (types, generics, modules) = (types::Table::of(&files), &[][..], Vec::new());
+        Some(Self { types, functions, files, top, generics, modules })
     }
 
     pub fn text(&self, place: Place) -> &'a str {
