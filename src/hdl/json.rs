@@ -53,12 +53,34 @@ pub struct NetName {
     pub attributes: BTreeMap<String, String>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Deserialize)]
-#[serde(untagged)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Bit {
     Net(u32),
     /// `0`, `1`, `x` or `z`.
     Constant(char),
+}
+
+/// A derived reader would buffer each bit and try both variants, and a design has millions.
+impl<'de> Deserialize<'de> for Bit {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        struct Either;
+        impl Visitor<'_> for Either {
+            type Value = Bit;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+                formatter.write_str("a net's number or a digit")
+            }
+
+            fn visit_u64<E: serde::de::Error>(self, number: u64) -> Result<Bit, E> {
+                number.try_into().map(Bit::Net).map_err(E::custom)
+            }
+
+            fn visit_str<E: serde::de::Error>(self, digit: &str) -> Result<Bit, E> {
+                digit.parse().map(Bit::Constant).map_err(E::custom)
+            }
+        }
+        from.deserialize_any(Either)
+    }
 }
 
 /// Reads the ports, and notes the order in which they come.

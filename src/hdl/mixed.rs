@@ -20,6 +20,9 @@ pub const FOREIGN: &str = "$__";
 /// Modules that change language more often than this on the way down contain themselves.
 const DEEPEST: usize = 8;
 
+/// Ports by their names, each with the bits that it is connected to.
+type Connections = Vec<(String, Vec<Bit>)>;
+
 pub struct Reader<'a> {
     pub sources: &'a mut Sources,
     pub warnings: &'a mut Vec<Diagnostic>,
@@ -117,7 +120,7 @@ impl Reader<'_> {
         instances: &[(String, Cell)],
         outline: &Outline,
         module: &mut Module,
-    ) -> Result<(String, Vec<(String, Vec<Bit>)>)> {
+    ) -> Result<(String, Connections)> {
         let (mut ports, mut connections, mut body) =
             (vec!["input unused".to_owned()], Vec::new(), String::new());
         for (path, cell) in instances {

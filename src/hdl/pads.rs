@@ -67,8 +67,21 @@ pub fn join_inner_ports(module: &mut Module) {
     }
 }
 
+/// Whether anything in `module` can be `z`. Most designs need no search for where.
+fn has_z(module: &Module) -> bool {
+    module.cells.values().any(|cell| {
+        let mut fixed = ["ARST_VALUE", "INIT"].into_iter().filter_map(|it| cell.parameters.get(it));
+        cell.kind == "$tribuf"
+            || cell.inputs().any(|it| it == Bit::Constant('z'))
+            || fixed.any(|it| it.contains('z'))
+    })
+}
+
 /// Removes each driver that is always `z` from a net that has another, as after `assign GPIO = 'bz`.
 pub fn remove_idle_drivers(module: &mut Module) {
+    if !has_z(module) {
+        return;
+    }
     let (drivers, mut idle) = (Drivers::new(module), Vec::new());
     let is_idle = |&(index, offset): &(usize, u32)| {
         let buffer = drivers.cells.get(index).filter(|it| it.is_buffer());
@@ -122,6 +135,9 @@ pub fn resolve_inouts(module: &mut Module) {
 
 /// The outputs that seem able to be `z`. Each gets its [`ENABLE`] signal.
 pub fn floating_outputs(module: &mut Module) -> Vec<String> {
+    if !has_z(module) {
+        return Vec::new();
+    }
     let (drivers, mut names) = (Drivers::new(module), module.ports_called("output"));
     names.retain(|name| module.ports[name].bits.iter().any(|&bit| drivers.can_float(bit)));
     if !names.is_empty() {

@@ -10,7 +10,7 @@ const ADDER: &str =
 
 fn scaler() -> String {
     format!(
-        "{IEEE} entity scaler is generic (width, times : integer := 1; negate : boolean := false);
+        "{IEEE} entity scaler is generic (width, times : integer := 2; negate : boolean := false);
            port (a : in unsigned(width - 1 downto 0); y : out unsigned(width - 1 downto 0); pin : inout std_logic); end;
          architecture a of scaler is signal product : unsigned(width - 1 downto 0); begin
            product <= resize(a * times, width); y <= not product when negate and pin = '1' else product;

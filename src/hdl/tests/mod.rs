@@ -1,6 +1,7 @@
 //! Modules with any ports, several clocks and vendors' IP, on the engine.
 
 mod clocks;
+mod lenient;
 mod memories;
 mod mixed;
 mod parts;

@@ -42,14 +42,14 @@ fn sb_io_has_each_kind_of_input_and_output() {
     let kinds = ["000001", "000000", "011001", "101001", "010100", "110101", "011101", "010001"];
     let pad = |(bit, kind): (usize, &&str)| {
         format!(
-            "SB_IO #(.PIN_TYPE(6'b{kind}), .PULLUP(1'b{})) pad{bit}(.PACKAGE_PIN(pins[{bit}]), .INPUT_CLK(global),
-               .OUTPUT_CLK(global), .CLOCK_ENABLE(1'b1), .D_OUT_0(in[0]), .D_OUT_1(in[1]), .OUTPUT_ENABLE(in[2]),
+            "SB_IO #(.PIN_TYPE(6'b{kind}), .PULLUP(1'b{})) pad{bit}(.PACKAGE_PIN(pins[{bit}]), .INPUT_CLK(spread),
+               .OUTPUT_CLK(spread), .CLOCK_ENABLE(1'b1), .D_OUT_0(in[0]), .D_OUT_1(in[1]), .OUTPUT_ENABLE(in[2]),
                .D_IN_0(heard[{bit}]));\n",
             u8::from(bit == 0 || bit == 3)
         )
     };
     let buffer =
-        "wire global; SB_GB b(.USER_SIGNAL_TO_GLOBAL_BUFFER(clk), .GLOBAL_BUFFER_OUTPUT(global));";
+        "wire spread; SB_GB b(.USER_SIGNAL_TO_GLOBAL_BUFFER(clk), .GLOBAL_BUFFER_OUTPUT(spread));";
     let module =
         hold(&(buffer.to_owned() + &String::from_iter(kinds.iter().enumerate().map(pad))), "ice40");
     assert_eq!(module.ports[2].pulled_up, [0, 3]);
@@ -58,8 +58,8 @@ fn sb_io_has_each_kind_of_input_and_output() {
 
 #[test]
 fn amds_buffers_pass_drive_and_let_go() {
-    let body = "wire global, raw; reg [4:0] count = 0; IBUF a(.I(clk), .O(raw)); BUFG b(.I(raw), .O(global));
-        always @(posedge global) count <= count + in; assign heard[7:3] = count;
+    let body = "wire spread, raw; reg [4:0] count = 0; IBUF a(.I(clk), .O(raw)); BUFG b(.I(raw), .O(spread));
+        always @(posedge spread) count <= count + in; assign heard[7:3] = count;
         IOBUF c[2:0](.IO(pins[2:0]), .I(count[2:0]), .T(in), .O(heard[2:0]));
         OBUF #(.IOSTANDARD(\"LVCMOS33\")) d(.I(in[0]), .O(pins[3])); OBUFT e(.I(in[0]), .T(in[1]), .O(pins[4]));";
     let module = hold(body, "xilinx");

@@ -6,7 +6,7 @@ use super::declarations::{Declaration, Declarations, Sort};
 use super::outline::Item;
 use super::syntax::{Edits, closing, find, is_at, quote};
 use super::token::Token;
-use super::{memories, resets, routines, selects};
+use super::{lenient, memories, resets, routines, selects};
 use crate::Result;
 use crate::hdl::sources::Sources;
 use crate::tools::Scratch;
@@ -19,7 +19,9 @@ pub fn rewrite(
     scratch: &Scratch,
 ) -> Result<Vec<Vec<Token>>> {
     type Pass = fn(&[Token], &Declarations) -> Vec<Token>;
-    const PASSES: [Pass; 8] = [
+    const PASSES: [Pass; 10] = [
+        lenient::with_plain_variables,
+        lenient::with_words_as_values,
         resets::for_classic,
         routines::rewrite,
         selects::with_checked_writes,
@@ -35,7 +37,7 @@ pub fn rewrite(
         let tokens = memories::with_ordered_files(&item.tokens, &declared, sources, scratch)?;
         let tokens =
             PASSES.iter().fold(tokens, |it, pass| pass(&it, &Declarations::of(&it, outer)));
-        let tokens = with_size_casts(&tokens, outer);
+        let tokens = lenient::with_inner_signals(&with_size_casts(&tokens, outer), items, sources)?;
         // What is imported between modules holds for all that follow.
         Ok(if item.is_loose() {
             imports.qualify(&tokens, outer)

@@ -40,6 +40,9 @@ impl Shapes<'_> {
 pub fn join(module: &mut Module) {
     let single =
         module.cells.iter().filter(|it| it.1.kind == "$dlatch" && it.1.output().len() == 1);
+    if single.clone().next().is_none() {
+        return;
+    }
     let mut shapes =
         Shapes { drivers: Drivers::new(module), of_bit: HashMap::new(), numbers: HashMap::new() };
     let mut latches = HashMap::new();

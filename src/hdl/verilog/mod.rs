@@ -8,6 +8,7 @@ mod classic;
 mod declarations;
 mod header;
 mod latches;
+mod lenient;
 mod memories;
 mod outline;
 mod overrides;
@@ -56,13 +57,18 @@ pub fn read(
         }
     }
     let foreign = outline.entities_in(&items);
-    let as_black_box =
-        |it: outline::Item| syntax::quote(&it.tokens[0], "(* blackbox *) $0", &[&it.tokens]);
+    let as_black_box = |mut item: outline::Item| {
+        let (kind, text) = (Kind::Symbol, "(* blackbox *)".into());
+        item.tokens.insert(0, Token { kind, text, ..item.tokens[0].clone() });
+        item.tokens
+    };
+    let header =
+        items.iter().find(|it| it.name().is_some_and(|name| *name.text == *top)).map(Header::of);
     let black_boxes =
         Vec::from_iter(items.extract_if(.., |it| it.is_primitive()).map(as_black_box));
     let mut outer = Declarations::default();
     for item in &mut items {
-        item.tokens = simulation::leave_out(&item.tokens);
+        item.tokens = lenient::rewrite(&simulation::leave_out(&item.tokens), sources, warnings);
         if let Some(call) =
             item.tokens.iter().find(|it| it.string().is_some_and(|it| it.starts_with("DPI")))
         {
@@ -118,6 +124,13 @@ pub fn read(
         Run::Refused(error) => run(FrontEnd::Classic)?.into_result().map_err(|_| error)?,
     };
     warnings.extend(said);
+    // slang lists the ports in an order of its own.
+    let order = Vec::from_iter(header.iter().flat_map(|it| &it.ports).map(|it| &it.name));
+    if order.len() == module.ports.len() {
+        for (position, name) in order.into_iter().enumerate() {
+            module.ports.entry(name.clone()).and_modify(|port| port.position = position);
+        }
+    }
     resets::connect(&mut module);
     slang::restore_released(&mut module);
     latches::join(&mut module);

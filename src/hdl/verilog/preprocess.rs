@@ -13,7 +13,7 @@ use crate::source::odd_character;
 use crate::{Diagnostic, Error};
 
 /// How deep macros and includes may lie in one another.
-const DEEPEST: usize = 50;
+const DEEPEST: usize = 200;
 /// The tokens that expanding one file may go through.
 const MOST_TOKENS: usize = 4_000_000;
 

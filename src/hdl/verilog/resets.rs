@@ -84,6 +84,9 @@ pub fn connect(module: &mut Module) {
         Some((*net.bits.first()?, *reset.bits.first()?))
     };
     let resets: HashMap<Bit, Bit> = module.netnames.iter().filter_map(pair).collect();
+    if resets.is_empty() {
+        return;
+    }
     let (drivers, mut found) = (Drivers::new(module), Vec::new());
     for (name, cell) in module.cells.iter().filter(|it| it.1.kind == "$dff") {
         let Some(&reset) = cell.port("CLK").first().and_then(|it| resets.get(it)) else { continue };

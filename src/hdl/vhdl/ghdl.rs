@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fs::File;
 
-use super::source::{Copy, Design, Place};
+use super::source::{Copy, Design, Mismatch, Place};
 use crate::hdl::{Parameter, bounded};
 use crate::tools::{Scratch, Tool, Transcript};
 use crate::{Diagnostic, Error, Result};
@@ -62,12 +62,8 @@ impl Netlist {
                 Ok(found) => Ok(format!("-g{}={}", declared[found], parameter.value)),
                 Err((message, help)) => Err(design.error(design.top, &message, &help).into()),
             });
-        let (generics, mut copies) = (generics.collect::<Result<_>>()?, Vec::new());
-        for (index, file) in design.files.iter().enumerate() {
-            let copy = Copy::of(design, index)?;
-            scratch.write(&file.alias, &copy.text)?;
-            copies.push((file.alias.clone(), copy));
-        }
+        let (generics, copies) =
+            (generics.collect::<Result<_>>()?, copy_files(design, scratch, &[])?);
         let mut netlist = Self {
             text: String::new(),
             is_inferred: false,
@@ -75,10 +71,14 @@ impl Netlist {
             copies,
             generics,
         };
-        let mut failures = Vec::new();
+        let (mut failures, mut mismatches) = (Vec::new(), Vec::new());
         for standard in STANDARDS {
             let mut options = [&[standard][..], &NO_INFERENCE].concat();
             let mut said = netlist.run(design, scratch, &options)?;
+            while netlist.note_mismatches(&said, &mut mismatches) {
+                netlist.copies = copy_files(design, scratch, &mismatches)?;
+                said = netlist.run(design, scratch, &options)?;
+            }
             // Before version 6, only GHDL's own inference lets a tri-state bus or a shared variable
             // have several drivers.
             if has_crashed(&said) || said.lines().any(|line| line.contains("multiple assignments"))
@@ -138,6 +138,20 @@ impl Netlist {
         };
         let text = text.split(" [-W").next()?.trim();
         Some(Message { place: self.locate(line)?, is_error, text })
+    }
+
+    /// Adds the ports whose bounds GHDL has refused to those that are `known`, and says if any is new.
+    fn note_mismatches(&self, said: &Transcript, known: &mut Vec<Mismatch>) -> bool {
+        let before = known.len();
+        for Message { place, text, .. } in said.lines().filter_map(|line| self.message(line)) {
+            if let Some(port) =
+                text.strip_prefix("bounds or direction of actual don't match with port ")
+            {
+                let found = Mismatch { actual: place, port: port.trim_matches('"').to_owned() };
+                known.extend(Some(found).filter(|it| !known.contains(it)));
+            }
+        }
+        known.len() > before
     }
 
     /// Takes note of the warnings that tell of the design's meaning.
@@ -211,6 +225,20 @@ impl Netlist {
             NEWER,
         ))
     }
+}
+
+/// Writes a copy of each file into `scratch`, and returns them with their names.
+fn copy_files(
+    design: &Design,
+    scratch: &Scratch,
+    mismatches: &[Mismatch],
+) -> Result<Vec<(String, Copy)>> {
+    let write = |(index, file): (usize, &&super::source::File)| {
+        let copy = Copy::of(design, index, mismatches)?;
+        scratch.write(&file.alias, &copy.text)?;
+        Ok((file.alias.clone(), copy))
+    };
+    design.files.iter().enumerate().map(write).collect()
 }
 
 const NEWER: &str = "a newer GHDL may take it, such as version 6; or write it in a plainer way";

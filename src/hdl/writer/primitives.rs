@@ -48,8 +48,8 @@ impl Writer<'_> {
             for bit in 0..width {
                 let mut wire = self.fresh(&format!("{}_{port}", primitive.path));
                 self.lines.push(format!("wire {wire};"));
-                if needed.get(bit) == Some(&true) {
-                    self.read_from(signals[bit], &wire);
+                if let Some((&signal, true)) = signals.get(bit).zip(needed.get(bit).copied()) {
+                    self.read_from(signal, &wire);
                 }
                 // The 7 series does not put a PLL's output on a clock net by itself.
                 if primitive.family() == Family::Series7

@@ -57,7 +57,7 @@ module altsyncram #(
 
     // A stalled port keeps its address.
     reg [widthad_a - 1:0] last_a;
-    reg [widthad_b - 1:0] last_b;
+    reg [widthad_b - 1:0] last_b = 0;
     wire [widthad_a - 1:0] at_a = addressstall_a ? last_a : address_a;
     wire [widthad_b - 1:0] at_b = addressstall_b ? last_b : address_b;
     always @(posedge clock0) if (enable_a) last_a <= at_a;

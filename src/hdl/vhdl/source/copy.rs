@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::tokens::Kind;
-use super::{Design, File, Place, UnitKind, overloads};
+use super::{Design, File, Mismatch, Place, UnitKind, overloads};
 use crate::Result;
 
 pub struct Copy {
@@ -17,7 +17,7 @@ pub struct Copy {
 
 impl Copy {
     /// The copy of the file at `index` in `design`.
-    pub fn of(design: &Design, index: usize) -> Result<Self> {
+    pub fn of(design: &Design, index: usize, mismatches: &[Mismatch]) -> Result<Self> {
         let file = design.files[index];
         file.check()?;
         let spellings = (0..file.tokens.len()).map(|at| file.spelling(at).to_owned()).collect();
@@ -28,6 +28,7 @@ impl Copy {
         if index == design.top.file {
             editor.set_generics()?;
         }
+        mismatches.iter().filter(|it| it.actual.file == index).for_each(|it| editor.loosen(it));
         editor.give_start_values();
         editor.complete_choices();
         editor.name_edges()?;
