@@ -25,6 +25,7 @@ mod board;
 pub mod check;
 #[cfg(feature = "cli")]
 pub mod cli;
+mod constraints;
 mod design;
 mod diagram;
 mod engine;

@@ -19,9 +19,10 @@ pub(super) struct Fit {
 
 impl Board {
     /// The built-in board that the constraints of `design` are for, if it has any and they suit one.
-    /// It is an error if they suit several that differ.
+    /// It is an error if they suit several that differ. With no pins, its project's part may tell.
     pub fn of_design(design: &Design) -> Result<Option<Self>> {
-        let Some(pinout) = Pinout::of(design)? else { return Ok(None) };
+        let pinout = Pinout::of(design, None)?.filter(|it| it.placed().next().is_some());
+        let Some(pinout) = pinout else { return Self::of_project(design) };
         let mut boards = best_boards(design, &pinout)?;
         let labels = |board: &Board| {
             let label = |location| {
@@ -41,6 +42,23 @@ impl Board {
             return Err(Error::refused(what, format!("choose one: {}", flags.join(", "))));
         }
         Ok(boards.pop())
+    }
+
+    /// The built-in board that has the project's part, if only one has.
+    fn of_project(design: &Design) -> Result<Option<Self>> {
+        let project = design.project.as_ref().filter(|_| !design.is_game());
+        let Some(device) = project.and_then(|it| it.device.as_ref()) else { return Ok(None) };
+        let mut boards = Self::built_in()?;
+        boards.retain(|board| board.fpga.is_part(device));
+        // The same hardware may be listed twice, for each of its oscillators.
+        boards.dedup_by(|a, b| {
+            a.pins.len() == b.pins.len() && a.pins.iter().all(|it| b.pins.contains(it))
+        });
+        Ok(boards.pop().filter(|_| boards.is_empty()))
+    }
+
+    pub(crate) fn built_in() -> Result<Vec<Self>> {
+        BUILT_IN.into_iter().map(|(name, file)| Self::parse(name, file)).collect()
     }
 
     /// Whether a port that goes in `direction` makes sense on the pin.
@@ -84,8 +102,7 @@ pub(super) fn fit(design: &Design, pinout: &Pinout, board: &Board) -> Option<Fit
 /// The built-in boards that the constraints suit best.
 pub(super) fn best_boards(design: &Design, pinout: &Pinout) -> Result<Vec<Board>> {
     let mut suited = Vec::new();
-    for (name, file) in BUILT_IN {
-        let board = Board::parse(name, file)?;
+    for board in Board::built_in()? {
         let fit = fit(design, pinout, &board).filter(|_| board.reads(pinout.constraints.is_from));
         suited.extend(fit.map(|fit| (fit, board)));
     }

@@ -1,7 +1,7 @@
 //! Questions about a board's pins and parts.
 
-use super::constraints::Format;
 use super::{Board, Fpga, Kind, Part, PartKind, Pin, PinId};
+use crate::constraints::Format;
 use crate::hardware::Frequency;
 
 /// The letters and digits of a part's name that tell its die and its package, and not its grade.
@@ -16,8 +16,9 @@ impl Board {
         self.parts.iter().filter(move |part| part.kind.pins().contains(&id))
     }
 
+    /// Whether it goes to a header and to no other part.
     pub(super) fn is_on_a_header(&self, id: PinId) -> bool {
-        self.parts_on(id).any(|part| matches!(part.kind, PartKind::Header(_)))
+        self.parts_on(id).all(|part| matches!(part.kind, PartKind::Header(_)))
     }
 
     pub(super) fn oscillator_on(&self, location: &str) -> Option<Frequency> {

@@ -1,7 +1,6 @@
 //! Boards: which part is on which pin, and which of a design's ports goes there.
 
 mod binding;
-pub(crate) mod constraints;
 mod file;
 mod find;
 mod fpga;

@@ -1,5 +1,6 @@
 //! What is on a board: its pins, and the parts that are wired to them.
 
+pub(crate) use crate::constraints::{Pull, location};
 use crate::hardware::Frequency;
 
 /// The index of a pin among its board's.
@@ -19,17 +20,6 @@ pub(crate) struct Pin {
     /// Always given for the vendors' toolchains, and never for the iCE40's.
     pub io_standard: Option<String>,
     pub pull: Pull,
-}
-
-/// What holds an input while its contact is open.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) enum Pull {
-    #[default]
-    None,
-    Up,
-    Down,
-    /// The top module drains the pin in pulses, on an FPGA that has no pull-downs.
-    EmulatedDown,
 }
 
 /// Something that a player can work, watch or plug a wire into.
@@ -149,13 +139,4 @@ impl PartKind {
             Self::Header(pins) => pins.clone(),
         }
     }
-}
-
-/// A pin as [`Pin::location`] spells it, if `written` has the form of one: `PIN_p7`, `P7` or `35`.
-pub(crate) fn location(written: &str) -> Option<String> {
-    let upper = written.to_ascii_uppercase();
-    let location = upper.strip_prefix("PIN_").unwrap_or(&upper);
-    let number = location.trim_start_matches(|c: char| c.is_ascii_alphabetic());
-    let is_pin = !number.is_empty() && number.bytes().all(|byte| byte.is_ascii_digit());
-    is_pin.then(|| location.to_owned())
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::own;
 use crate::files::Kind;
-use crate::hdl::is_hdl;
+use crate::hdl::{is_hdl, is_project_file};
 use crate::{Error, Result, board};
 
 /// `name` is one of ours for a `kind` of thing, and `is_a_path_too`.
@@ -46,6 +46,6 @@ pub fn is_listed(name: &str) -> bool {
 /// Whether it has Verilog of ours, and no other source or folder.
 fn is_build_folder(path: &Path) -> bool {
     let entries = path.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-    let sources = Vec::from_iter(entries.filter(|path| is_hdl(path)));
+    let sources = Vec::from_iter(entries.filter(|path| is_hdl(path) && !is_project_file(path)));
     !sources.is_empty() && sources.iter().all(|path| Kind::GENERATED.is_ours(path))
 }

@@ -100,7 +100,9 @@ impl DesignFlags {
         };
         let Some(board) = named.map_or_else(found, |it| Ok(Some(it)))? else { return Ok(None) };
         let design = design.at(board.clock())?;
-        warnings_of(&Binding::new(&design, &board)?, &design, &board).iter().for_each(note);
+        let binding = Binding::new(&design, &board)?;
+        super::chosen::line(&design, Some((&board, &binding))).iter().for_each(note);
+        warnings_of(&binding, &design, &board).iter().for_each(note);
         Ok(Some((design, board)))
     }
 

@@ -1,6 +1,7 @@
 //! From the arguments of `play`, `sim`, `export` and `check` to a design on the board that it runs on.
 
 use super::arguments::{self, DesignFlags};
+use super::chosen;
 use super::output::{note, quoted, warn};
 use super::own;
 use crate::board::Binding;
@@ -94,7 +95,8 @@ impl BenchSource {
                     ));
                     board = None;
                 } else {
-                    warnings = arguments::warnings_of(&binding, &design, found);
+                    warnings.extend(chosen::line(&design, Some((found, &binding))));
+                    warnings.extend(arguments::warnings_of(&binding, &design, found));
                     warnings.extend(
                         unbound
                             .iter()
@@ -112,6 +114,10 @@ impl BenchSource {
         warnings.extend(
             design.misfit.iter().filter(|_| board.is_none()).map(|it| format!("note: {it}")),
         );
+
+        if board.is_none() {
+            warnings.splice(0..0, chosen::line(&design, None));
+        }
 
         let clock = match (self.clock, &board) {
             (Some(clock), _) => clock,

@@ -5,6 +5,7 @@ mod arguments;
 mod bench;
 mod build;
 mod check;
+mod chosen;
 mod compile;
 mod completions;
 mod console;

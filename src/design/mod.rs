@@ -77,9 +77,9 @@ pub struct Design {
     pub(crate) inside: Inside,
     /// The Verilog or VHDL that one of its Rust blocks stands for.
     pub(crate) imported: Option<Arc<Imported>>,
-    /// The file of constraints that was named for it, and the path that its source was read from.
+    /// The file of constraints that was named for it, and what the folder of its source says.
     pub(crate) pins_file: Option<PathBuf>,
-    pub(crate) source_path: Option<PathBuf>,
+    pub(crate) project: Option<crate::hdl::Project>,
     /// The output that a speaker is wired to, if one was named.
     pub(crate) speaker: Option<String>,
     /// Whether a script drives its clocks, edge by edge.
@@ -139,7 +139,7 @@ impl Design {
             inside: Inside::default(),
             imported: None,
             pins_file: None,
-            source_path: None,
+            project: None,
             speaker: None,
             has_manual_clocks: false,
             top_module: None,

@@ -50,7 +50,12 @@ impl LoadOptions {
     }
 
     pub(crate) fn for_reading(&self) -> ReadOptions<'_> {
-        ReadOptions { top: self.top.as_deref(), parameters: &self.parameters, keeps_unknown: false }
+        ReadOptions {
+            top: self.top.as_deref(),
+            parameters: &self.parameters,
+            pins: self.pins.as_deref(),
+            keeps_unknown: false,
+        }
     }
 
     /// The file of constraints that says which pin each port is on.

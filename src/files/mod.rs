@@ -29,7 +29,7 @@ pub use kind::{Checksum, Kind};
 pub use output::Output;
 pub use project::write_new;
 pub use seal::Comment;
-pub use walk::{files_beside, users_files};
+pub use walk::{files_beside, peek, users_files};
 
 use self::lock::Lock;
 use self::receipt::Receipt;

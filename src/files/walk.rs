@@ -1,23 +1,25 @@
 //! Lists the files of a project that its user wrote, and not the copies that tools keep.
 
-use std::fs;
+use std::fs::{self, File};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use crate::source::{MAX_BYTES, Source};
 use crate::{Error, Result};
 
 /// The most files and folders that are looked at.
-const MOST_ENTRIES: usize = 20_000;
+const MOST_ENTRIES: usize = 100_000;
 
-/// Folders in which Quartus, Gowin's tools, Cargo and Gatecade keep what they make.
+/// Folders in which Quartus, Cargo, Gatecade and an archiver keep their own copies and netlists.
 const TOOLS_FOLDERS: [&str; 8] = [
     "db",
     "incremental_db",
+    "simulation",
     "output_files",
     "greybox_tmp",
-    "impl",
     "build",
     "target",
-    "node_modules",
+    "__MACOSX",
 ];
 /// Vivado's are named after the project, with these endings.
 const TOOLS_ENDINGS: [&str; 6] = [".gen", ".runs", ".cache", ".sim", ".hw", ".ip_user_files"];
@@ -32,11 +34,11 @@ pub fn users_files(folder: &Path) -> Result<Vec<PathBuf>> {
             seen += 1;
             if seen > MOST_ENTRIES {
                 return Err(Error::Request(format!(
-                    "`{}` holds more than {MOST_ENTRIES} files\nname the project's own folder",
+                    "`{}` holds more than {MOST_ENTRIES} files\nname the folder of one design",
                     folder.display()
                 )));
             }
-            let name = entry.file_name().to_string_lossy().to_lowercase();
+            let name = entry.file_name().to_string_lossy().into_owned();
             let is_a_tools = TOOLS_FOLDERS.contains(&&*name)
                 || TOOLS_ENDINGS.iter().any(|it| name.ends_with(it));
             let is_folder = entry.file_type().is_ok_and(|it| it.is_dir());
@@ -60,4 +62,13 @@ pub fn files_beside(file: &Path) -> Vec<PathBuf> {
     let mut files = Vec::from_iter(paths.filter(|path| path.is_file()));
     files.sort();
     files
+}
+
+/// A file's text, if it can be read. It is not noted as an input, as it may be an output that is
+/// to be replaced.
+pub fn peek(path: &Path) -> Option<Source> {
+    super::may_read(path).ok()?;
+    let mut bytes = Vec::new();
+    File::open(path).ok()?.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes).ok()?;
+    Source::decode("", &bytes).ok()
 }

@@ -116,6 +116,7 @@ impl Design {
 fn from_hdl(path: &str, clock: Frequency, options: &LoadOptions) -> Result<Design> {
     let module = Module::read_with(Path::new(path), &options.for_reading())?;
     let name = Some(stem(path)).filter(|name| !name.is_empty()).unwrap_or(module.top.clone());
+    let project = module.project.clone();
     let kinds = [
         ("a whole game", Vec::from_iter(panel::all())),
         ("a controller of Fifteen", fifteen::controller::ports()),
@@ -146,7 +147,7 @@ fn from_hdl(path: &str, clock: Frequency, options: &LoadOptions) -> Result<Desig
         design.misfit = (!is_game && 2 * fit.found >= nearer.1.len()).then_some(misfit);
         design
     };
-    design.source_path = Some(path.into());
+    design.project = Some(project);
     Ok(design)
 }
 

@@ -16,6 +16,7 @@ mod pads;
 mod parameters;
 mod places;
 mod ports;
+mod project;
 mod sources;
 
 mod top;
@@ -32,13 +33,13 @@ use std::time::Duration;
 pub use ip::Family;
 pub use parameters::Parameter;
 pub use ports::Port;
+pub use project::{Project, is_project_file};
 pub use sources::{is_hdl, refuse_misnamed};
 pub use unknown::unknown_signal;
 
 use self::drivers::Drivers;
 use self::lower::Lowered;
 use self::sources::Sources;
-use self::verilog::Outline;
 use crate::netlist::Netlist;
 use crate::tools::{Call, Scratch, Tool};
 use crate::{Diagnostic, Error, Result};
@@ -53,6 +54,8 @@ const OUTPUT_MIB: u64 = 128;
 pub struct Module {
     /// As its author named it.
     pub top: String,
+    /// What its folder says of its part and its pins.
+    pub project: Project,
     /// In the order of their declaration.
     pub ports: Vec<Port>,
     /// Its ports have the roles of input and output. One that goes both ways is an output.
@@ -73,6 +76,8 @@ pub struct Module {
 #[derive(Default)]
 pub struct ReadOptions<'a> {
     pub top: Option<&'a str>,
+    /// The file of pins that the user chose, which the top should fit.
+    pub pins: Option<&'a Path>,
     pub parameters: &'a [Parameter],
     /// Gives the netlist an [`unknown_signal`] in place of each `x`.
     pub keeps_unknown: bool,
@@ -80,15 +85,16 @@ pub struct ReadOptions<'a> {
 
 #[allow(dead_code)]
 impl Module {
-    /// Reads a file or a folder. Without `top`, it looks for a game, a controller or the only root.
+    /// Reads a file, a folder or a project. Without `top`, it looks for the likeliest.
     pub fn read(path: &Path, top: Option<&str>) -> Result<Self> {
         Self::read_with(path, &ReadOptions { top, ..ReadOptions::default() })
     }
 
     /// The same with further options.
     pub fn read_with(path: &Path, options: &ReadOptions) -> Result<Self> {
-        let mut sources = Sources::find(path)?;
-        let read = Self::of_sources(&mut sources, path, options);
+        let project = Project::find(path, options.top, options.pins)?;
+        let mut sources = Sources::find(&project)?;
+        let read = Self::of_sources(&mut sources, &project, options);
         // A file that could not be read may be the cause of what went wrong.
         let passed_over = sources.passed_over.into_iter();
         match read {
@@ -97,22 +103,19 @@ impl Module {
                 Ok(module)
             }
             Err(Error::Source(error)) => {
-                Err(passed_over.fold(error, Diagnostic::followed_by).into())
+                Err(passed_over.chain(project.missing).fold(error, Diagnostic::followed_by).into())
             }
             Err(other) => Err(other),
         }
     }
 
-    fn of_sources(sources: &mut Sources, path: &Path, options: &ReadOptions) -> Result<Self> {
+    fn of_sources(sources: &mut Sources, project: &Project, options: &ReadOptions) -> Result<Self> {
         ip::add_sources(sources)?;
-        let outline = Outline::of(sources);
-        let (in_verilog, in_vhdl) = (outline.units(sources), vhdl::units(sources));
-        if let Some(fault) = outline.first_fault().filter(|_| in_verilog.len() + in_vhdl.len() == 0)
-        {
-            return Err(fault.clone().into());
-        }
-        let top = top::choose(path, in_verilog.iter().chain(&in_vhdl), options.top)?;
+        let (outline, top) = top::find(sources, project, options.top)?;
         sources.top = top.name.clone();
+        let source = &sources.files[top.file].source;
+        let parameters = &project.parameters_of(&top.name, source, options.parameters)?;
+        let options = &ReadOptions { parameters, ..*options };
         let mut warnings = Vec::new();
         let mut reader = mixed::Reader { sources, warnings: &mut warnings, depth: 0 };
         let mut module = match top.is_vhdl {
@@ -146,6 +149,7 @@ impl Module {
         let ties = ip::ties(&primitives, &ports, sources);
         Ok(Self {
             top: top.name.clone(),
+            project: project.clone().with_top(&top.name),
             ports,
             netlist,
             registers,

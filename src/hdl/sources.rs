@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::places::{Expansion, Place};
+use super::project::{Project, is_project_file};
 use crate::files::Kind;
 use crate::source::Source;
 use crate::{Diagnostic, Error, Result};
@@ -11,12 +12,6 @@ use crate::{Diagnostic, Error, Result};
 const MOST_FILES: usize = 200;
 /// The largest file of a memory's contents, in MiB.
 const DATA_MIB: usize = 16;
-/// Files of any kind. A folder with more is not that of one design.
-const MOST_ENTRIES: usize = 100_000;
-/// Where Quartus, Vivado and Gatecade keep their own copies and netlists: names, and then endings.
-const TOOLS_FOLDERS: [&str; 7] =
-    ["__MACOSX", "build", "target", "db", "incremental_db", "simulation", "output_files"];
-const TOOLS_ENDINGS: [&str; 5] = [".runs", ".sim", ".cache", ".gen", ".ip_user_files"];
 const ARCHIVES: [&str; 8] = ["zip", "7z", "rar", "tar", "gz", "tgz", "xz", "qar"];
 
 pub const STAY_INSIDE: &str =
@@ -46,8 +41,9 @@ pub struct File {
 }
 
 pub struct Sources {
-    /// Nothing outside this is read.
+    /// Nothing outside this is read, but for what the project lists.
     folder: PathBuf,
+    project: Project,
     /// The same, as the user would write it.
     shown_folder: PathBuf,
     pub files: Vec<File>,
@@ -82,9 +78,9 @@ fn language(path: &Path) -> Option<&'static str> {
     }
 }
 
-/// Whether `path` is a Verilog or VHDL file by its name, or a folder.
+/// Whether `path` is a Verilog or VHDL file by its name, a project or a folder.
 pub fn is_hdl(path: &Path) -> bool {
-    language(path).is_some() || path.is_dir()
+    language(path).is_some() || is_project_file(path) || path.is_dir()
 }
 
 /// Refuses an archive, and a source to whose name an editor or a browser has added an ending.
@@ -104,7 +100,8 @@ pub fn refuse_misnamed(path: &Path) -> Result<()> {
 }
 
 impl Sources {
-    pub fn find(path: &Path) -> Result<Self> {
+    pub fn find(project: &Project) -> Result<Self> {
+        let path = &*project.root;
         let real = path.canonicalize().map_err(Error::file("read", path))?;
         let outer = |path: &Path| {
             if real.is_dir() { path } else { path.parent().unwrap_or(path) }.to_owned()
@@ -113,8 +110,16 @@ impl Sources {
         let folder =
             Path::new(".").join(&shown_folder).canonicalize().map_err(Error::file("read", path))?;
         let (files, entries, passed_over, expansions, top) = Default::default();
-        let mut sources =
-            Self { folder, shown_folder, files, entries, passed_over, expansions, top };
+        let mut sources = Self {
+            folder,
+            project: project.clone(),
+            shown_folder,
+            files,
+            entries,
+            passed_over,
+            expansions,
+            top,
+        };
         if real.is_dir() {
             sources.add_folder(path)?;
         } else if sources.add(&real)?.is_none() {
@@ -126,7 +131,13 @@ impl Sources {
     }
 
     fn add_folder(&mut self, shown: &Path) -> Result<()> {
-        self.walk(&self.folder.clone())?;
+        let inside = self.project.entries.iter().filter_map(|it| it.strip_prefix(shown).ok());
+        self.entries = inside.map(|it| self.folder.join(it)).collect();
+        for path in &self.project.listed {
+            if !self.entries.contains(path) {
+                self.entries.push(path.clone());
+            }
+        }
         let mut first_error = None;
         let is_source = |path: &PathBuf| language(path).is_some() && !Kind::GENERATED.is_ours(path);
         for path in self.entries.clone().into_iter().filter(is_source) {
@@ -147,6 +158,11 @@ impl Sources {
             }
         }
         if !self.files.is_empty() {
+            // Macros are read in the order of the files.
+            if let Some(source) = self.project.definitions() {
+                self.add_made(source, PathBuf::new(), Origin::User);
+                self.files.rotate_right(1);
+            }
             return Ok(());
         }
         self.entries.iter().try_for_each(|it| refuse_misnamed(&self.shown(it)))?;
@@ -154,26 +170,8 @@ impl Sources {
         Err(first_error.unwrap_or(Error::Request(format!("`{}` {what}", shown.display()))))
     }
 
-    fn walk(&mut self, folder: &Path) -> Result<()> {
-        let entries = fs::read_dir(folder).and_then(Iterator::collect::<std::io::Result<Vec<_>>>);
-        let mut entries = entries.map_err(Error::file("read", folder))?;
-        entries.retain(|entry| {
-            let name = entry.file_name().to_string_lossy().into_owned();
-            !(name.starts_with('.')
-                || TOOLS_FOLDERS.contains(&&*name)
-                || TOOLS_ENDINGS.iter().any(|ending| name.ends_with(ending)))
-        });
-        entries.sort_by_key(fs::DirEntry::file_name);
-        for entry in entries {
-            if entry.file_type().is_ok_and(|it| it.is_dir()) {
-                self.walk(&entry.path())?;
-            } else if self.entries.len() == MOST_ENTRIES {
-                return Err(self.too_many(MOST_ENTRIES, "files"));
-            } else if entry.path().is_file() {
-                self.entries.push(entry.path());
-            }
-        }
-        Ok(())
+    fn may_read(&self, real: &Path) -> bool {
+        real.starts_with(&self.folder) || self.project.reaches(real)
     }
 
     fn too_many(&self, most: usize, what: &str) -> Error {
@@ -191,7 +189,7 @@ impl Sources {
     /// The index of the file at `path`, unless it lies outside the folder or is no plain file.
     fn add(&mut self, path: &Path) -> Result<Option<usize>> {
         let real = path.canonicalize().ok();
-        let Some(path) = real.filter(|it| it.is_file() && it.starts_with(&self.folder)) else {
+        let Some(path) = real.filter(|it| it.is_file() && self.may_read(it)) else {
             return Ok(None);
         };
         if let Some(index) =
@@ -216,7 +214,7 @@ impl Sources {
 
     /// One of the [`entries`](Self::entries), unless it cannot be read or leads out of the folder.
     pub fn read_entry(&self, path: &Path) -> Option<Source> {
-        path.canonicalize().ok().filter(|it| it.starts_with(&self.folder))?;
+        path.canonicalize().ok().filter(|it| self.may_read(it))?;
         Source::read(&self.shown(path)).ok()
     }
 

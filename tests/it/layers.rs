@@ -8,7 +8,7 @@ const LAYERS: &[&[&str]] = &[
     &["hardware", "fifteen_around", "rust_hdl"],
     // `error` wraps a `Diagnostic`, and `source` fails with an `Error`.
     &["error", "source", "files", "Error", "Result", "Difference", "Diagnostic"],
-    &["tools", "netlist"],
+    &["tools", "netlist", "constraints"],
     &["verilog", "prelude"],
     &["engine", "hdl", "parts"],
     &["whyp"],

@@ -8,14 +8,15 @@
 mod direct;
 mod fault;
 mod moved;
+mod pinout;
 mod roles;
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::PathBuf;
 
 pub(crate) use self::fault::Unbound;
+pub(super) use self::pinout::Pinout;
 pub(crate) use self::roles::Claim;
-use super::constraints::{self, Assignment, Constraints};
 use super::{Board, Pin};
 use crate::design::top::{Joint, TopBit, TopModule, TopPort};
 use crate::design::{Design, PortBit};
@@ -29,6 +30,8 @@ pub(crate) struct Binding {
     pins: Vec<Vec<Pin>>,
     /// The bits that asked for a pin of the panel, and whether the board has one for each.
     pub(super) panel_claims: Vec<(Claim, bool)>,
+    /// The constraints that it is from. It has none if it goes by names.
+    pub files: Vec<PathBuf>,
     /// What does not stop a build.
     pub warnings: Vec<String>,
     /// What does: each port that needs a pin and has none.
@@ -37,23 +40,18 @@ pub(crate) struct Binding {
     pub is_incomplete: bool,
 }
 
-/// A design's constraints, and the bit of its ports that each assignment names, if there is one.
-pub(super) struct Pinout {
-    pub constraints: Constraints,
-    pub bits: Vec<Option<PortBit>>,
-}
-
 impl Binding {
     /// The first binding that applies. An error is a pin that no design may use so.
     pub fn new(design: &Design, board: &Board) -> Result<Self> {
-        if let Some(pinout) =
-            Pinout::of(design)?.filter(|it| design.pins_file.is_some() || it.placed().count() > 0)
+        if let Some(pinout) = Pinout::of(design, Some(board))?
+            .filter(|it| design.pins_file.is_some() || it.placed().count() > 0)
         {
             let mut binding = match moved::home_of(design, &pinout, board)? {
                 Some(home) => moved::binding(design, &pinout, &home, board)?,
                 None => direct::from_constraints(design, board, &pinout)?,
             };
             binding.warnings.splice(0..0, pinout.stale_lines(design));
+            binding.files = pinout.files;
             return Ok(binding);
         }
         let ours = roles::from_names(design, board)?;
@@ -66,9 +64,14 @@ impl Binding {
         Ok(if distance(&makers) < distance(&ours) { makers } else { ours })
     }
 
+    /// Whether every port of `design` has one of the maker's names on `board`.
+    pub fn has_makers_names(design: &Design, board: &Board) -> bool {
+        direct::from_names(design, board).is_ok_and(|it| it.unbound.is_empty())
+    }
+
     /// Whether a file gives any port of `design` a pin.
     pub fn has_constraints(design: &Design) -> Result<bool> {
-        Ok(Pinout::of(design)?.is_some_and(|it| it.placed().next().is_some()))
+        Ok(Pinout::choices(design)?.iter().any(|it| it.placed().next().is_some()))
     }
 
     /// The same as [`new`](Self::new), if every port that needs a pin has one.
@@ -136,67 +139,4 @@ impl Binding {
 
 fn empty_port(name: String, direction: Direction) -> TopPort {
     TopPort { name, direction, indices: Vec::new(), bits: Vec::new(), clock_hertz: None }
-}
-
-impl Pinout {
-    /// From the file that was named, or else the one in the design's folder that fits it best.
-    /// A game has only one that was named.
-    pub fn of(design: &Design) -> Result<Option<Self>> {
-        if let Some(path) = &design.pins_file {
-            return Self::read(design, path).map(Some);
-        }
-        let Some(source) = design.source_path.as_deref().filter(|_| !design.is_game()) else {
-            return Ok(None);
-        };
-        let (mut best, mut first_error) = (None::<Self>, None);
-        for path in constraints::find(source)? {
-            match Self::read(design, &path) {
-                Ok(it)
-                    if best
-                        .as_ref()
-                        .is_none_or(|best| it.placed().count() > best.placed().count()) =>
-                {
-                    best = Some(it)
-                }
-                Ok(_) => {}
-                Err(error) => first_error = first_error.or(Some(error)),
-            }
-        }
-        match first_error {
-            Some(error) if best.as_ref().is_none_or(|best| best.placed().count() == 0) => {
-                Err(error)
-            }
-            _ => Ok(best),
-        }
-    }
-
-    fn read(design: &Design, path: &Path) -> Result<Self> {
-        let (constraints, names) = (constraints::read(path)?, direct::BitNames::of(design));
-        let bits = constraints.assignments.iter().map(|it| names.find(&it.name())).collect();
-        Ok(Self { constraints, bits })
-    }
-
-    /// The assignments that name a bit of the design.
-    pub fn placed(&self) -> impl Iterator<Item = (PortBit, &Assignment)> {
-        self.bits
-            .iter()
-            .zip(&self.constraints.assignments)
-            .filter_map(|(bit, it)| Some(((*bit)?, it)))
-    }
-
-    /// One warning for all the lines that name no port, since a maker's file has hundreds.
-    fn stale_lines(&self, design: &Design) -> Option<String> {
-        let lines = self.bits.iter().zip(&self.constraints.assignments);
-        let stale = Vec::from_iter(lines.filter(|it| it.0.is_none()).map(|it| it.1));
-        let mut others = Vec::from_iter(stale.iter().skip(1).map(|it| it.port.as_str()));
-        others.dedup();
-        let help = match others.len() {
-            0 => "the line is passed over".to_owned(),
-            _ => {
-                format!("the line is passed over, and so are those for {}", fault::listed(&others))
-            }
-        };
-        let message = format!("`{}` has no port `{}`", design.name(), stale.first()?.name());
-        Some(stale[0].warning(&message, &help).to_string())
-    }
 }

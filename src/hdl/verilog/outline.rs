@@ -177,6 +177,7 @@ impl Outline {
             let is_broken = item.fault.is_some();
             (!ports.is_empty()).then_some(Unit {
                 name,
+                file: item.file,
                 is_vhdl: false,
                 ports,
                 instances,

@@ -63,8 +63,9 @@ pub fn units(sources: &Sources) -> Vec<Unit> {
         });
         let (name, instances) = (file.spelling(entity.name).to_owned(), instances.collect());
         let is_broken = !architectures.iter().any(|(file, unit)| file.is_closed(unit));
-        if !ports.is_empty() {
-            units.push(Unit { name, is_vhdl: true, ports, instances, is_broken });
+        let file = sources.files.iter().position(|it| std::ptr::eq(&it.source, file.source));
+        if let Some(file) = file.filter(|_| !ports.is_empty()) {
+            units.push(Unit { name, file, is_vhdl: true, ports, instances, is_broken });
         }
     }
     units

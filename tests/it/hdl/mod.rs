@@ -2,6 +2,7 @@
 
 mod harness;
 mod meaning;
+mod project_files;
 mod projects;
 mod strangers;
 mod verilog;

@@ -15,7 +15,7 @@ fn verilog_on(board: Option<&str>, source: &str) -> App {
     let path = folder.path().join("mine.v");
     std::fs::write(&path, source).unwrap();
     let mut design = Design::load(path.to_str().unwrap(), CLOCK).unwrap();
-    design.source_path = None;
+    design.project = None;
     App::on_bench(design, board, 0)
 }
 

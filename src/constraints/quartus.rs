@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use super::Checked;
+use super::Pull;
 use super::collector::{Collector, Precedence, Setting};
-use super::tcl::Command;
-use crate::board::parts::Pull;
+use super::tcl::{self, Command};
+use crate::source::Source;
 
 const EXAMPLE: &str = "set_location_assignment PIN_A8 -to LEDR[0]";
 
@@ -47,6 +48,34 @@ pub(super) fn apply(command: &Command, pins: &mut Collector<'_>) -> Checked<()> 
         }
         _ => Ok(()),
     }
+}
+
+/// An assignment to a whole project.
+pub(crate) struct ProjectSetting {
+    /// Whether it sets a parameter of the top, and not something of Quartus's.
+    pub is_parameter: bool,
+    pub name: String,
+    pub value: String,
+    pub at: Range<usize>,
+}
+
+/// The global assignments of a `.qsf`, in their order.
+pub(crate) fn project_settings(source: &Source) -> Checked<Vec<ProjectSetting>> {
+    let mut settings = Vec::new();
+    tcl::run(source, &mut |command| {
+        if let Some(Arguments { name: Some(name), to: None, values, is_withdrawn: false }) =
+            arguments(command)
+            && let [value] = values[..]
+        {
+            let is_parameter = command.name() == "set_parameter";
+            if is_parameter || command.name() == "set_global_assignment" {
+                let (name, value, at) = (name.to_owned(), value.to_owned(), command.at.clone());
+                settings.push(ProjectSetting { is_parameter, name, value, at });
+            }
+        }
+        Ok(())
+    })?;
+    Ok(settings)
 }
 
 /// Applies one assignment, under its name in a script or in the Assignment Editor.

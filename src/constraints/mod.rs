@@ -2,6 +2,7 @@
 
 mod collector;
 mod find;
+mod pin;
 mod pin_list;
 mod quartus;
 mod statements;
@@ -10,15 +11,16 @@ mod tcl;
 mod tests;
 mod vivado;
 
+use std::collections::HashSet;
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use collector::Collector;
-#[allow(unused_imports)]
-pub(crate) use find::find;
+pub(crate) use find::{find, has_pins};
+pub(crate) use pin::{Pull, location};
+pub(crate) use quartus::{ProjectSetting, project_settings};
 
-use super::parts::Pull;
 use crate::source::{Diagnostic, Source};
 use crate::{Error, Result};
 
@@ -71,7 +73,7 @@ pub(crate) struct Assignment {
     pub port: String,
     /// The bit, as the port's declaration numbers it.
     pub index: Option<i64>,
-    /// As [`Pin::location`](super::parts::Pin::location) spells it.
+    /// As [`location`] spells it.
     pub location: String,
     pub io_standard: Option<String>,
     pub pull: Option<Pull>,
@@ -106,6 +108,18 @@ pub(crate) fn read(path: &Path) -> Result<Constraints> {
         ))
     })?;
     Ok(parse(Source::read(path)?, format)?)
+}
+
+/// Reads files that hold together. A later one's pin for a port bit replaces an earlier one's.
+pub(crate) fn read_all(first: &Path, others: &[PathBuf]) -> Result<Constraints> {
+    let mut all = read(first)?;
+    for path in others {
+        let later = read(path)?.assignments;
+        let names: HashSet<String> = later.iter().map(Assignment::name).collect();
+        all.assignments.retain(|it| !names.contains(&it.name()));
+        all.assignments.extend(later);
+    }
+    Ok(all)
 }
 
 fn parse(source: Source, format: Format) -> Checked<Constraints> {

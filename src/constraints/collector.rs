@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::pin::{self, Pull};
 use super::{Assignment, Checked, Constraints, Format};
-use crate::board::parts::{self, Pull};
 use crate::source::{Diagnostic, Source, is_odd, odd_character};
 
 /// The most port bits with a location, which is more than any package has pins.
@@ -75,7 +75,7 @@ impl<'a> Collector<'a> {
             let odd = port.chars().chain(pin.chars()).find(|&c| is_odd(c));
             Err(self.source.error(at.clone(), &message, &odd.map_or(help.into(), odd_character)))
         };
-        let Some(location) = parts::location(pin) else {
+        let Some(location) = pin::location(pin) else {
             let help = "name one pin of the package, such as `W5`, `PIN_AF14` or `35`";
             return refuse(format!("`{pin}` is not a pin"), help);
         };

@@ -1,9 +1,9 @@
 //! Vivado's `set_property`, as far as it bears on pins.
 
 use super::Checked;
+use super::Pull;
 use super::collector::{Collector, Precedence, Setting};
 use super::tcl::{Command, Value, Word, elements};
-use crate::board::parts::Pull;
 
 const EXAMPLE: &str = "set_property PACKAGE_PIN W5 [get_ports {led[0]}]";
 

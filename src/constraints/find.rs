@@ -1,14 +1,11 @@
 //! Finds the files of pins in a design's folder.
 
 use std::cmp::Reverse;
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::{Format, parse, pin_list, tcl};
 use crate::Result;
-use crate::files::{Kind, files_beside, may_read, users_files};
-use crate::source::{MAX_BYTES, Source};
+use crate::files::{Kind, files_beside, peek, users_files};
 
 /// The files under `folder` that put a port on a pin, best first: by their format, then the
 /// nearest, then the fullest. One whose pins cannot be read is last, so that its error can be shown.
@@ -30,18 +27,7 @@ pub(crate) fn find(folder: &Path) -> Result<Vec<PathBuf>> {
         if cores.iter().any(is_of_a_core) {
             continue;
         }
-        let Some(source) = peek(path).filter(|it| !Kind::GENERATED.begins(&it.text)) else {
-            continue;
-        };
-        let may_have_pins = match format {
-            Format::Tcl => tcl::mentions_pins(&source.text),
-            Format::Csv => pin_list::Heading::find(&source.text).is_some(),
-            _ => true,
-        };
-        if !may_have_pins {
-            continue;
-        }
-        let pins = parse(source, format).ok().map(|it| it.assignments.len());
+        let pins = count_pins(path);
         if pins != Some(0) {
             found.push((pins.is_none(), format, path.components().count(), Reverse(pins), path));
         }
@@ -50,10 +36,20 @@ pub(crate) fn find(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(found.into_iter().map(|(.., path)| path.clone()).collect())
 }
 
-/// A file's text, without noting it as an input: it may be an output that is to be replaced.
-fn peek(path: &Path) -> Option<Source> {
-    may_read(path).ok()?;
-    let mut bytes = Vec::new();
-    File::open(path).ok()?.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes).ok()?;
-    Source::decode("", &bytes).ok()
+/// Whether `path` is a user's file that puts a port on a pin, or fails in trying to.
+pub(crate) fn has_pins(path: &Path) -> bool {
+    count_pins(path) != Some(0)
+}
+
+/// How many port bits a user's file puts on pins. It is `None` if they cannot be read.
+fn count_pins(path: &Path) -> Option<usize> {
+    let source = peek(path).filter(|it| !Kind::GENERATED.begins(&it.text));
+    match (Format::of(path), source) {
+        (Some(Format::Tcl), Some(source)) if !tcl::mentions_pins(&source.text) => Some(0),
+        (Some(Format::Csv), Some(source)) if pin_list::Heading::find(&source.text).is_none() => {
+            Some(0)
+        }
+        (Some(format), Some(source)) => parse(source, format).ok().map(|it| it.assignments.len()),
+        _ => Some(0),
+    }
 }

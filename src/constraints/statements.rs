@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Checked;
 use super::collector::{Collector, Precedence, Setting};
-use crate::board::parts::{self, Pull};
+use super::pin::{self, Pull};
 use crate::source::Source;
 
 const UNCLEAR: &str = "cannot tell which port goes on which pin here";
@@ -79,7 +79,7 @@ pub(super) fn read_pcf(source: &Source, pins: &mut Collector<'_>) -> Checked<()>
         let [port, pin] = plain[..] else { return Err(pins.malformed(at, UNCLEAR, example)) };
         // nextpnr lets no line override another.
         if let Some(first) = pins.location_of(port)
-            && parts::location(pin).is_some_and(|second| second != first)
+            && pin::location(pin).is_some_and(|second| second != first)
         {
             let message = format!("`{port}` is on pin {first} already");
             return Err(source.error(at, &message, "remove one of its lines"));
