@@ -25,6 +25,7 @@ mod play;
 mod port;
 mod run;
 mod screenshot;
+mod serve;
 mod setup;
 mod signals;
 mod sim;
@@ -46,7 +47,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Play a design on a live board in the terminal
+    /// Play a design on a live board, in the terminal or a browser
     Play(play::Args),
     /// Write one HTML file that plays a design in a browser
     Export(export::Args),

@@ -10,13 +10,19 @@ use crate::{Diagnostic, Error};
 
 /// Writes why a command failed to standard error.
 pub fn report_failure(error: &anyhow::Error) {
+    note(failure_text(error));
+}
+
+/// Why a command failed, under the heading `error`.
+pub fn failure_text(error: &anyhow::Error) -> String {
     match error.downcast_ref() {
-        Some(error) => report(error),
-        None => note(format_args!("error: {error:#}")),
+        Some(Error::Source(diagnostic)) => diagnostic.to_string(),
+        Some(error) => format!("error: {error}"),
+        None => format!("error: {error:#}"),
     }
 }
 
-/// The same for an error of the library's. One with a place has its own heading.
+/// Writes an error of the library's. One with a place has its own heading.
 pub fn report(error: &Error) {
     match error {
         Error::Source(diagnostic) => note(diagnostic),

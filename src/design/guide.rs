@@ -33,6 +33,33 @@ pub enum Move {
 /// A key that only one game has, with its name and its move.
 pub type Shortcut = (char, &'static str, Move);
 
+/// Something that shows how far a game has got.
+#[derive(Clone, Copy, Debug)]
+pub enum Sign {
+    Display(&'static str),
+    /// At least these LEDs are lit.
+    Lit(u8),
+    Switches(u8),
+    /// Its state machine is in the state of this name.
+    State(&'static str),
+    /// One of its program's variables.
+    Zero(&'static str),
+    NotZero(&'static str),
+}
+
+/// Whose move it is, or how the game has ended, whenever all the `signs` are there.
+#[derive(Clone, Debug)]
+pub struct Cue {
+    pub signs: &'static [Sign],
+    pub text: String,
+}
+
+impl Cue {
+    pub fn new(signs: &'static [Sign], text: impl Into<String>) -> Self {
+        Self { signs, text: text.into() }
+    }
+}
+
 /// Some bits of one of the panel's ports, which serve one purpose in a game.
 #[derive(Clone, Copy, Debug)]
 pub struct Need {
@@ -60,6 +87,8 @@ pub struct Guide {
     pub rules: Vec<String>,
     pub labels: Vec<Label>,
     pub shortcuts: &'static [Shortcut],
+    /// Of several that apply, the first counts.
+    pub cues: Vec<Cue>,
     pub needs: &'static [Need],
     /// That of whatever else it uses.
     pub urgency: Urgency,
@@ -68,7 +97,14 @@ pub struct Guide {
 impl Default for Guide {
     fn default() -> Self {
         let (rules, labels) = (vec![KEYS.to_owned()], Vec::new());
-        Self { rules, labels, shortcuts: &[], needs: &[], urgency: Urgency::default() }
+        Self {
+            rules,
+            labels,
+            shortcuts: &[],
+            cues: Vec::new(),
+            needs: &[],
+            urgency: Urgency::default(),
+        }
     }
 }
 

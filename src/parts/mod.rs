@@ -17,7 +17,7 @@ mod speaker;
 #[cfg(test)]
 mod tests;
 
-pub use display::{DARK_GAP, Digit, Ghost, GhostDetector, PERSISTENCE, SLOWEST_SCAN};
+pub use display::{Digit, Ghost, GhostDetector, PERSISTENCE, SLOWEST_SCAN};
 pub use keyboard::{KEYS, Key, Keyboard};
 pub use led::{FULL_BRIGHTNESS, Led};
 pub use monitor::{MODES, Monitor};

@@ -21,7 +21,7 @@ mod waveform;
 pub(crate) use action::{Action, Button};
 pub use contacts::Contacts;
 pub use panel::VirtualPanel;
-pub(crate) use panel::{Moment, pitch_path, power_up_cycles};
+pub(crate) use panel::{Moment, power_up_cycles};
 pub(crate) use run::DEFAULT_MAX_CYCLES;
 pub use run::{Outcome, Run};
 pub use screen::Frame;

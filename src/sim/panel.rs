@@ -11,7 +11,6 @@ mod waiting;
 use std::rc::Rc;
 use std::time::Duration;
 
-pub(crate) use self::devices::pitch_path;
 pub(crate) use self::moment::Moment;
 pub(super) use self::ports::check_fits;
 use super::debugger;

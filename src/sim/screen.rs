@@ -6,7 +6,7 @@ use crate::hardware::Frequency;
 use crate::parts::{MODES, Monitor};
 
 /// A monitor gives up on a sync that has stood still for this long.
-const PATIENCE: Duration = Duration::from_millis(100);
+pub const PATIENCE: Duration = Duration::from_millis(100);
 
 /// One whole picture.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

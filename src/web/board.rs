@@ -1,65 +1,117 @@
-//! Describes what a player meets: the panel, its timing, the rules and the labels.
+//! Describes what a player sees of a front: its parts with their labels, the keys and the rules.
 
 use serde_json::{Value, json};
 
 use crate::Design;
-use crate::design::guide::Guide;
-use crate::design::panel::{BUTTONS, LAMPS, LEDS, PanelPort, SWITCHES};
-use crate::engine::Standalone;
-use crate::hardware::devices::{Direction, PlacedPins, console, cycles_per_bit};
-use crate::parts;
-use crate::sim::front::Front;
-use crate::sim::{ANSWER, pitch_path, power_up_cycles};
+use crate::board::Cross;
+use crate::design::guide::{KEYS, Move};
+use crate::sim::front::{Caption, ContactId, Front};
 
-/// The times are the virtual panel's, so that `sim` replays a saved game cycle for cycle.
-pub fn panel(design: &Design, front: &Front, chip: &mut Standalone) -> Value {
-    let (clock, pins) = (design.clock(), design.fitting().map(|it| it.pins()).unwrap_or_default());
-    let watched = Vec::from_iter(chip.watched());
-    let pitch = design.image().and_then(pitch_path).and_then(|path| chip.show(&path));
+const PLAIN_RULES: &str = "\
+The design has no board, so each input has a control, and each output a read-out.
+A number may be decimal, or start with 0x or 0b.";
 
-    let mask = |name: &str| pins.iter().find(|it| it.group.name == name).map(PlacedPins::mask);
-    let serial = design.fitting().zip(mask(console::TX)).map(|(fitting, tx)| {
-        json!({ "rx": mask(console::RX), "tx": tx, "bit": cycles_per_bit(clock, fitting.baud) })
+const BOARD_RULES: &str = "\
+Each part has the board's name for it above, and the design's port below.
+Those that the design does not use are dim.";
+
+pub fn describe(design: &Design, front: &Front) -> Value {
+    let guide = &design.guide;
+    let keys = guide.keys().filter_map(|(key, wanted)| {
+        Some(json!({ "key": key, "move": contact_move(front, wanted)? }))
     });
-    let plain = pins.iter().filter(|it| it.is_plain()).map(|PlacedPins { group, offset }| {
-        let is_input = group.direction == Direction::Input;
-        json!({ "name": group.name, "width": group.width, "offset": offset, "isInput": is_input })
+    let shortcuts = guide.shortcuts.iter().filter_map(|&(key, name, wanted)| {
+        Some(json!({ "key": key, "name": name, "move": contact_move(front, wanted)? }))
     });
+    let lamps = front.lamps.iter().map(|lamp| {
+        json!({
+            "label": lamp.label,
+            "group": lamp.group,
+            "caption": caption(front, &lamp.caption),
+            "colour": front.board.as_ref().map(|_| format!("{:?}", lamp.colour).to_lowercase()),
+            "isPartOfRgb": lamp.is_part_of_rgb,
+        })
+    });
+    let displays = front.displays.iter().map(|display| {
+        json!({ "label": display.label, "caption": caption(front, &display.caption), "fitted": display.fitted })
+    });
+    let rules = match &front.board {
+        _ if guide.has_own_rules() => guide.rules.iter().map(String::as_str).collect(),
+        Some(_) => Vec::from_iter(BOARD_RULES.lines()),
+        None if front.is_plain => PLAIN_RULES.lines().collect(),
+        None => KEYS.lines().collect(),
+    };
+    let kind = match front.board {
+        Some(_) => "board",
+        None if front.is_plain => "plain",
+        None => "panel",
+    };
     json!({
-        "hertz": clock.hertz(),
-        "powerUp": power_up_cycles(design, front, clock),
-        "answer": clock.cycles(ANSWER),
-        "persistence": clock.cycles(parts::PERSISTENCE),
-        "darkGap": clock.cycles(parts::DARK_GAP),
-        "shapes": Vec::from_iter((0..=u8::MAX).map(parts::shapes::read)),
-        "inputs": Vec::from_iter(chip.inputs()),
-        "lamps": watched[..LAMPS.len()],
-        "drive": (!pins.is_empty()).then(|| watched[LAMPS.len()]),
-        "pitch": pitch,
-        "serial": serial,
-        "pins": Value::from_iter(plain),
+        "kind": kind,
+        "name": front.board,
+        "rules": rules,
+        "keys": Value::from_iter(keys.chain(arrow_keys(front))),
+        "shortcuts": Value::from_iter(shortcuts),
+        "contacts": Value::from_iter((0..front.contacts.len()).map(|id| contact(design, front, ContactId(id)))),
+        "lamps": Value::from_iter(lamps),
+        "displays": Value::from_iter(displays),
     })
 }
 
-pub fn guide(design: &Design, guide: &Guide) -> Value {
-    let row = |port: PanelPort| {
-        let bits =
-            design.find_port(port.name).and_then(|it| design.used_bits(it)).unwrap_or(u64::MAX);
-        let labels = || guide.labels.iter().filter(|label| label.port == port);
-        Value::from_iter((0..port.width).map(|bit| {
-            let label = labels().find(|label| label.bits >> bit & 1 == 1);
-            let is_used = label.is_some() || bits >> bit & 1 == 1;
-            json!({ "label": label.map_or("", |it| &it.text), "isUsed": is_used })
-        }))
+/// The panel's ports go without saying.
+fn caption(front: &Front, caption: &Caption) -> Caption {
+    let port = front.board.as_ref().map(|_| caption.port.clone()).unwrap_or_default();
+    Caption { port, ..caption.clone() }
+}
+
+fn contact(design: &Design, front: &Front, id: ContactId) -> Value {
+    let contact = &front.contacts[id.0];
+    let is_its_own = |&(_, made): &(char, Move)| {
+        matches!(made, Move::Press(_) | Move::Flip(_) | Move::Reset)
+            && front.contact_for(made) == Some(id)
     };
-    let shortcuts =
-        guide.shortcuts.iter().map(|it| json!({ "key": it.0, "name": it.1, "move": it.2 }));
+    // A game's shortcut may have taken the key.
+    let is_free = |&(key, made): &(char, Move)| {
+        design.guide.keys().find(|it| it.0 == key) == Some((key, made))
+    };
     json!({
-        "rules": guide.rules,
-        "keys": Value::from_iter(guide.keys().map(|it| json!({ "key": it.0, "move": it.1 }))),
-        "shortcuts": Value::from_iter(shortcuts),
-        "buttons": row(BUTTONS),
-        "switches": row(SWITCHES),
-        "leds": row(LEDS),
+        "label": contact.label,
+        "group": contact.group,
+        "caption": caption(front, &contact.caption),
+        "isSwitch": contact.is_switch,
+        "place": contact.place.map(|place| format!("{place:?}").to_lowercase()),
+        "key": design.guide.keys().filter(is_its_own).find(is_free).map(|it| it.0),
+    })
+}
+
+/// What a move does to the contacts, if the front has those that it needs. On a page, a key has a
+/// release, so a press or a flick lasts for as long as the key is down.
+pub fn contact_move(front: &Front, wanted: Move) -> Option<Value> {
+    let contact = front.contact_for(wanted)?;
+    Some(match wanted {
+        Move::Press(_) | Move::Flick(_) | Move::Reset => {
+            json!({ "kind": "hold", "contact": contact })
+        }
+        Move::Latch(_) | Move::Flip(_) => json!({ "kind": "toggle", "contact": contact }),
+        Move::SetSwitches(setting) => {
+            let among = |mask: u64| {
+                Vec::from_iter((0..front.contacts.len()).filter(|id| mask >> id & 1 == 1))
+            };
+            let [up, down] =
+                [setting, !setting].map(|bits| among(front.with_panel_switches(0, bits)));
+            json!({ "kind": "set", "up": up, "down": down })
+        }
+    })
+}
+
+/// The arrow keys work a cross of buttons, where the design reads them, and the space bar its centre.
+fn arrow_keys(front: &Front) -> impl Iterator<Item = Value> {
+    let used = front.contacts.iter().enumerate().filter(|(_, contact)| contact.caption.is_used);
+    used.filter_map(|(id, contact)| {
+        let key = match contact.place? {
+            Cross::Centre => " ".to_owned(),
+            place => format!("arrow{place:?}").to_lowercase(),
+        };
+        Some(json!({ "key": key, "move": { "kind": "hold", "contact": id } }))
     })
 }

@@ -9,7 +9,10 @@ const TEMPLATE: &str = include_str!("page/page.html");
 const STYLES: &[&str] = &[
     include_str!("page/page.css"),
     include_str!("page/board.css"),
+    include_str!("page/contacts.css"),
+    include_str!("page/devices.css"),
     include_str!("page/inside.css"),
+    include_str!("page/layout.css"),
 ];
 
 /// Each module comes after those that it imports. They end up in one scope, so no two may
@@ -17,38 +20,57 @@ const STYLES: &[&str] = &[
 const MODULES: &[&str] = &[
     include_str!("page/dom.js"),
     include_str!("page/chip.js"),
-    include_str!("page/eye.js"),
-    include_str!("page/brightness.js"),
-    include_str!("page/serial.js"),
+    include_str!("page/part.js"),
+    include_str!("page/lamps.js"),
+    include_str!("page/digits.js"),
+    include_str!("page/senders.js"),
+    include_str!("page/screen.js"),
+    include_str!("page/peripherals.js"),
     include_str!("page/recording.js"),
     include_str!("page/panel.js"),
     include_str!("page/pace.js"),
     include_str!("page/runner.js"),
     include_str!("page/hands.js"),
     include_str!("page/keys.js"),
+    include_str!("page/pointer.js"),
+    include_str!("page/banks.js"),
     include_str!("page/lights.js"),
     include_str!("page/contacts.js"),
+    include_str!("page/cues.js"),
     include_str!("page/rules.js"),
     include_str!("page/console.js"),
-    include_str!("page/pins.js"),
+    include_str!("page/ports.js"),
     include_str!("page/tone.js"),
+    include_str!("page/monitor.js"),
+    include_str!("page/ps2.js"),
     include_str!("page/machine.js"),
     include_str!("page/source.js"),
     include_str!("page/stacks.js"),
     include_str!("page/program.js"),
     include_str!("page/toolbar.js"),
+    include_str!("page/follow.js"),
     include_str!("page/main.js"),
 ];
 
 const BEST_COMPRESSION: u8 = 9;
 
-pub fn assemble(title: &str, description: &str, module: &[u8]) -> String {
+/// It forbids the page the network.
+const POLICY: &str = "default-src 'none'; script-src 'unsafe-inline' 'wasm-unsafe-eval'; \
+                      style-src 'unsafe-inline'; img-src data:";
+
+/// `data` is the id and the bytes of each thing that the script unpacks. A page that `is_served` may
+/// talk to its own server.
+pub fn assemble(title: &str, data: &[(String, Vec<u8>)], is_served: bool) -> String {
     let pattern = |text| Regex::new(text).expect("a valid pattern");
     // In one pass, so that nothing that is filled in can be taken for another gap.
     let filled = pattern(r"<!-- (\w+) -->").replace_all(TEMPLATE, |gap: &Captures| match &gap[1] {
         "title" => format!("<title>{}</title>", quick_xml::escape::escape(title)),
         "style" => format!("<style>\n{}</style>", STYLES.concat()),
-        "data" => packed("description", description.as_bytes()) + &packed("module", module),
+        "policy" => {
+            let server = if is_served { "; connect-src 'self'" } else { "" };
+            format!("<meta http-equiv=\"Content-Security-Policy\" content=\"{POLICY}{server}\" />")
+        }
+        "data" => data.iter().map(|(id, bytes)| packed(id, bytes)).collect(),
         "script" => {
             let script = MODULES.concat();
             let script = pattern(r"(?m)^import [^;]*;\r?\n").replace_all(&script, "");

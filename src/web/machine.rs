@@ -14,14 +14,15 @@ const MOST_REGISTERS: usize = 24;
 /// `state` names its registers, or is empty.
 pub fn diagram(design: &Design, state: &[String]) -> Result<Option<Diagram>> {
     let draw = |state: &[String]| {
-        // The board beside it shows the lights.
-        let choices =
-            Choices { state: state.to_vec(), omits_top_outputs: true, ..Choices::default() };
+        // The panel beside it shows a game's lights.
+        let omits_top_outputs = design.is_game();
+        let choices = Choices { state: state.to_vec(), omits_top_outputs, ..Choices::default() };
         Diagram::of_design(design, &choices).map(Some)
     };
     let known = design.highlights().into_iter().find(|it| it.0 == "state");
-    // A search of a whole game in Rust might settle on a register of our panel.
-    let may_search = design.is_hdl() || design.controller().is_some();
+    // A search of a whole game in Rust might settle on a register of our panel, and a design that
+    // is no game need not have a state machine at all.
+    let may_search = design.is_game() && (design.is_hdl() || design.controller().is_some());
     match known.map(|(_, path)| [path.to_owned()]) {
         _ if !state.is_empty() => draw(state),
         Some(known) if may_search => draw(&[]).or_else(|_| draw(&known)),

@@ -1,19 +1,26 @@
 //! A design as one web page, which needs no server and no network.
 //!
-//! The page holds the compiled engine's module and a description of the design. `page/types.js`
-//! says what each key of that means, and the other files in `page/` play it.
+//! The page holds the compiled engine's module, a module for each kind of part around the design,
+//! and a description. `page/types.js` says what each key of that means, and the other files in
+//! `page/` play it.
 
 mod board;
+mod cues;
 mod html;
 mod machine;
+mod parts;
 mod program;
+mod server;
 #[cfg(all(test, feature = "wasmtime"))]
 mod tests;
+mod wiring;
 
 use serde_json::{Value, json};
 
 pub use self::machine::diagram;
-use crate::design::guide::Guide;
+use self::parts::PartModules;
+pub use self::server::{Latest, Server};
+use self::wiring::Wirer;
 use crate::design::simulation::Runnable;
 use crate::diagram::Diagram;
 use crate::engine::Standalone;
@@ -23,34 +30,34 @@ use crate::sim::front::Front;
 use crate::{Design, Error, Result};
 
 pub struct Page<'a> {
+    /// The two that [`Front::new`] returns.
+    pub front: &'a Front,
     pub design: &'a Design,
-    pub guide: Guide,
+    /// The serial terminal's rate. Without one, it gets the rate that the design seems to have.
+    pub baud: Option<u32>,
     /// The command that replays a saved game, up to `--script`.
     pub replay: String,
     pub shows_inside: bool,
     pub diagram: Option<Diagram>,
+    /// For a page that is served: its number. It asks the server for a newer one, and then reloads.
+    pub edition: Option<u32>,
 }
 
 impl Page<'_> {
     pub fn html(&self) -> Result<String> {
-        let design = self.design;
-        if !design.is_game() {
-            return Err(Error::refused("a page can hold only a game", "use `play`"));
-        }
-        let (front, _) = Front::new(design, None)?;
-        let mut connections = front.connections.clone();
-        let outputs = design.ports().iter().filter(|it| it.input_path().is_none());
-        connections.watched =
-            outputs.map(|it| it.path.clone()).chain([debugger::FAULT.to_owned()]).collect();
-        connections.watched.dedup();
-        let Runnable { netlist, mut wiring, .. } =
-            design.runnable(&connections).map_err(|reason| {
-                Error::Design(format!(
-                    "`{}` has no netlist, and a page can run nothing else: {reason}\n\
-                 mend that, or use `play`",
-                    design.name()
-                ))
-            })?;
+        let (design, front) = (self.design, self.front);
+        let runnable =
+            design.runnable(&front.connections).map_err(|reason| match design.is_hdl() {
+                true => reason,
+                false => {
+                    let what = format!(
+                        "`{}` has no netlist, and a page can run nothing else: {reason}",
+                        design.name()
+                    );
+                    Error::refused(what, "mend that, or use `play` in the terminal")
+                }
+            });
+        let Runnable { netlist, mut wiring, rate } = runnable?;
         // A state may last one cycle, and the arrow that leaves it must not be missed.
         let state = self.diagram.iter().flat_map(|diagram| &diagram.register);
         wiring.watched.extend(state.filter_map(|path| Signal::find(&netlist.signals, path)));
@@ -61,18 +68,29 @@ impl Page<'_> {
             Some(image) => program::describe(image, &mut chip),
             None => Some(machine::describe(design, self.diagram.as_ref(), &mut chip)),
         };
-        let (panel, guide) =
-            (board::panel(design, &front, &mut chip), board::guide(design, &self.guide));
+        let cues = cues::describe(design, front, &mut chip);
+        let mut parts = PartModules::default();
+        let wiring =
+            Wirer { design, front, rate, baud: self.baud, chip: &mut chip, parts: &mut parts }
+                .describe()?;
         let (module, memories) = chip.finish();
         let description = json!({
             "name": design.name(),
             "clock": design.clock().to_string(),
             "replay": self.replay,
+            "edition": self.edition,
             "memories": Value::from_iter(memories.into_iter().map(|it| (it.0, json!(it.1)))),
-            "panel": panel,
-            "guide": guide,
+            "parts": Vec::from_iter(parts.0.keys()),
+            "wiring": wiring,
+            "board": board::describe(design, front),
+            "cues": cues,
             "inside": inside,
         });
-        Ok(html::assemble(design.name(), &description.to_string(), &module))
+        let mut data = vec![
+            ("description".to_owned(), description.to_string().into_bytes()),
+            ("module".to_owned(), module),
+        ];
+        data.extend(parts.0.into_iter().map(|(name, part)| (format!("part-{name}"), part.bytes)));
+        Ok(html::assemble(design.name(), &data, self.edition.is_some()))
     }
 }

@@ -1,7 +1,10 @@
 //! `gatecade export` as a command. `tests/web` plays its pages in a browser.
 
 use std::fs;
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpStream;
 use std::path::Path;
+use std::process::{Command, Stdio};
 
 use assert_cmd::assert::Assert;
 use assert_cmd::cargo::cargo_bin_cmd;
@@ -81,16 +84,71 @@ fn a_page_holds_each_source_but_none_of_its_folders() {
 }
 
 #[test]
+fn a_replay_names_the_board_and_the_pins_but_none_of_their_folders() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join("private").join(name).to_str().unwrap().to_owned();
+    fs::create_dir_all(path("lab/pins")).unwrap();
+    fs::write(path("lab/wire.v"), "module pass(input a, output y); assign y = a; endmodule")
+        .unwrap();
+    fs::copy("constraints/basys3.toml", path("mine.toml")).unwrap();
+    let pins =
+        "set_property PACKAGE_PIN V17 [get_ports a]\nset_property PACKAGE_PIN U16 [get_ports y]";
+    for (file, named) in [("lab/pins/a.xdc", "lab/pins/a.xdc"), ("b.xdc", "b.xdc")] {
+        fs::write(path(file), pins).unwrap();
+        export(
+            folder.path(),
+            &[&path("lab"), "--pins", &path(file), "--board", &path("mine.toml")],
+        )
+        .success();
+        let found = description(&folder.path().join("lab.html"));
+        assert_eq!(found["replay"], format!("gatecade sim lab --pins {named} --board mine.toml"));
+        assert_eq!(found["board"]["lamps"][0]["caption"]["port"], "y");
+        assert!(!found.to_string().contains("private"));
+    }
+}
+
+#[test]
+fn a_served_page_goes_only_to_a_browser_that_names_this_computer() {
+    let mut server = Command::new(assert_cmd::cargo::cargo_bin!("gatecade"))
+        .args(["play", "fifteen", "--web"])
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
+    let url = BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    let address = url.trim_start_matches("http://").trim_end_matches('/');
+    let ask = |path: &str, host: &str| {
+        let mut stream = TcpStream::connect(address)?;
+        stream.write_all(format!("GET {path} HTTP/1.1\r\nHost: {host}\r\n\r\n").as_bytes())?;
+        std::io::read_to_string(stream).map(|answer| answer[9..12].to_owned())
+    };
+    // A connection that says nothing must hold up no other.
+    let idle = TcpStream::connect(address);
+    let asked = [
+        ("/", address),
+        ("/latest", "localhost"),
+        ("/Cargo.toml", address),
+        ("/", "localhost.example"),
+    ];
+    let statuses = asked.map(|(path, host)| ask(path, host));
+    server.kill().and_then(|()| server.wait()).unwrap();
+    assert!(idle.is_ok() && address.starts_with("127.0.0.1:"), "{url}");
+    assert_eq!(statuses.map(Result::unwrap), ["200", "200", "404", "403"]);
+}
+
+#[test]
 fn rules_and_labels_come_from_a_file_however_it_was_saved() {
     let folder = tempfile::tempdir().unwrap();
     let text = "\u{FEFF}Button 3: Stop\r\nleds 1-0: Lives\r\nBe quick.\r\n";
     let utf_16 = Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
     fs::write(folder.path().join("rules.txt"), utf_16).unwrap();
     export(folder.path(), &["fifteen", "--rules", "rules.txt"]).success();
-    let guide = &description(&folder.path().join("fifteen.html"))["guide"];
-    assert_eq!([&guide["buttons"][2]["label"], &guide["leds"][1]["label"]], ["Stop", "Lives"]);
-    assert_eq!([&guide["buttons"][2]["isUsed"], &guide["switches"][1]["isUsed"]], [true, false]);
-    assert_eq!(guide["rules"][2], "Be quick.");
+    let board = &description(&folder.path().join("fifteen.html"))["board"];
+    // The eight switches come before the buttons.
+    let [button, switch] = [10, 1].map(|contact| &board["contacts"][contact]["caption"]);
+    assert_eq!([&button["work"], &board["lamps"][1]["caption"]["work"]], ["Stop", "Lives"]);
+    assert_eq!([&button["isUsed"], &switch["isUsed"]], [true, false]);
+    assert_eq!(board["rules"][2], "Be quick.");
 
     let refusal = complaint(export(folder.path(), &["fifteen", "--rules", "fiften"]).code(1));
     assert!(refusal.contains("`crack-the-code` or a text file"), "{refusal}");
@@ -131,7 +189,7 @@ fn a_whole_game_can_have_a_variants_rules_and_its_diagram_leaves_the_lights_out(
     export(folder.path(), &["a.v", "--target", "21"]).code(1);
     export(folder.path(), &["a.v", "--target", "21", "--rules", "Fifteen"]).success();
     let found = description(&folder.path().join("a.html"));
-    assert!(found["guide"]["rules"][0].as_str().unwrap().contains("exactly 21"));
+    assert!(found["board"]["rules"][0].as_str().unwrap().contains("exactly 21"));
     assert_eq!(found["replay"], "gatecade sim a.v");
     let diagram = found["inside"]["diagram"].as_str().unwrap();
     assert!(

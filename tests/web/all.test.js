@@ -1,6 +1,9 @@
 // All in one process, so that the tests share a browser and take turns.
 
+import "./boards.js";
 import "./controls.js";
 import "./games.js";
 import "./inside.js";
 import "./own.js";
+import "./screens.js";
+import "./video.js";

@@ -4,8 +4,9 @@
 // this machine is. Every test also fails if its page logs an error or asks for anything.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
@@ -13,6 +14,7 @@ import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 
 export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
+export const SIDEWAYS = { ...PHONE, viewport: { width: 740, height: 360 } };
 export const LECTURE = { viewport: { width: 1920, height: 1080 } };
 
 // With the tests' profile, this reuses all that `cargo test` has built.
@@ -44,6 +46,7 @@ export function browserTest(name, body) {
       assert.deepEqual(bench.complaints, []);
     } finally {
       await Promise.all(browser.contexts().map((context) => context.close()));
+      bench.server?.kill();
       rmSync(folder, { recursive: true });
     }
   });
@@ -85,6 +88,17 @@ class Bench {
     await player.wait(50);
     return player;
   }
+
+  /** `words` are the arguments of `play --web`. This page's clock runs by itself. */
+  async serve(words) {
+    const stdio = ["ignore", "pipe", "ignore"];
+    this.server = spawn(this.program, ["play", "--web", ...words], { cwd: this.folder, stdio });
+    const [url] = await once(this.server.stdout, "data");
+    const page = await browser.newPage();
+    page.on("pageerror", (error) => this.complaints.push(error.message));
+    await page.goto(url.toString().trim());
+    return page;
+  }
 }
 
 class Player {
@@ -105,7 +119,21 @@ class Player {
   }
 
   async leds() {
-    return parseInt(await this.text("leds-text"), 2);
+    return parseInt(`0${await this.text("leds-text")}`, 2);
+  }
+
+  async centreOf(name) {
+    const { x, y, width, height } = await this.control(name).boundingBox();
+    return { x: x + width / 2, y: y + height / 2 };
+  }
+
+  /** A function that sends a touch event, and then waits. */
+  async touchScreen() {
+    const screen = await this.page.context().newCDPSession(this.page);
+    return async (type, touchPoints, wait = 220) => {
+      await screen.send("Input.dispatchTouchEvent", { type, touchPoints });
+      await this.wait(wait);
+    };
   }
 
   control(name) {
@@ -123,16 +151,23 @@ class Player {
     await this.wait(wait);
   }
 
-  /** Saves the game, and holds `sim` to what the page shows. */
-  async replay(design) {
+  /** Saves the game, and returns the script's path. */
+  async save() {
     const [download] = await Promise.all([
       this.page.waitForEvent("download"),
       this.control("Save as a script").click(),
     ]);
     const script = join(this.bench.folder, download.suggestedFilename());
     await download.saveAs(script);
+    return script;
+  }
+
+  /** Saves the game, and holds `sim` to what the page shows. Returns the script. */
+  async replay(design) {
+    const script = await this.save();
     const result = JSON.parse(this.bench.run("sim", ...design, "--script", script, "--json"));
     assert.equal(result.passed, true);
     assert.deepEqual([result.display, result.leds], [await this.display(), await this.leds()]);
+    return readFileSync(script, "utf8");
   }
 }

@@ -1,7 +1,8 @@
-// The board under a mouse, fingers and keys, and the page in time and on screens of both sizes.
+// The board under a mouse, fingers and keys, and the page in time.
 
 import assert from "node:assert/strict";
-import { LECTURE, PHONE, browserTest } from "./browser.js";
+import { readFileSync } from "node:fs";
+import { PHONE, browserTest } from "./browser.js";
 
 /** The low LEDs follow the buttons, and the display counts the presses beside the switches. */
 const ECHO = `\\ Button 2: Fire
@@ -13,15 +14,10 @@ AGAIN ;`;
 
 const openEcho = (bench, device) => bench.open([bench.write("echo.whyp", ECHO)], device);
 
-async function centreOf(control) {
-  const { x, y, width, height } = await control.boundingBox();
-  return { x: x + width / 2, y: y + height / 2 };
-}
-
 browserTest("a button is down for as long as anything holds it", async (bench) => {
   const player = await openEcho(bench);
   const { mouse, keyboard } = player.page;
-  const { x, y } = await centreOf(player.control("Button 2: Fire"));
+  const { x, y } = await player.centreOf("Button 2: Fire");
   for (const [act, buttons] of [
     [() => mouse.move(x, y).then(() => mouse.down()), 0b0010],
     [() => keyboard.down("4"), 0b1010],
@@ -50,14 +46,10 @@ browserTest("a button is down for as long as anything holds it", async (bench) =
 
 browserTest("two fingers hold two buttons", async (bench) => {
   const player = await openEcho(bench, PHONE);
-  const screen = await player.page.context().newCDPSession(player.page);
-  const touch = async (type, touchPoints) => {
-    await screen.send("Input.dispatchTouchEvent", { type, touchPoints });
-    await player.wait(130);
-    return player.leds();
-  };
-  const first = { id: 1, ...(await centreOf(player.control("Button 1"))) };
-  const second = { id: 2, ...(await centreOf(player.control("Button 4"))) };
+  const send = await player.touchScreen();
+  const touch = (type, fingers) => send(type, fingers).then(() => player.leds());
+  const first = { id: 1, ...(await player.centreOf("Button 1")) };
+  const second = { id: 2, ...(await player.centreOf("Button 4")) };
   assert.equal(await touch("touchStart", [first]), 0b0001);
   assert.equal(await touch("touchStart", [first, second]), 0b1001);
   assert.equal(await touch("touchEnd", [first]), 0b1000);
@@ -65,6 +57,55 @@ browserTest("two fingers hold two buttons", async (bench) => {
   await player.control("Switch 1").tap();
   await player.wait(130);
   assert.equal(await player.display(), "0202");
+});
+
+browserTest("a swipe from a control scrolls, and a quick tap presses", async (bench) => {
+  const player = await openEcho(bench, PHONE);
+  const { page } = player;
+  const touch = await player.touchScreen();
+  for (const name of ["Button 1", "Switch 3", "Reset"]) {
+    await page.evaluate(() => scrollTo(0, 0));
+    const { x, y } = await player.centreOf(name);
+    await touch("touchStart", [{ x, y }], 20);
+    for (let up = 20; up <= 120; up += 20) await touch("touchMove", [{ x, y: y - up }], 20);
+    assert.ok((await page.evaluate(() => scrollY)) > 0, name);
+    await touch("touchCancel", []);
+  }
+  assert.doesNotMatch(await player.replay(["echo.whyp"]), /^set /m);
+  await player.control("Button 1").tap();
+  await player.wait(130);
+  assert.equal(await player.display(), "0100");
+});
+
+browserTest("keys work on French and Cyrillic keyboards", async (bench) => {
+  const player = await openEcho(bench);
+  for (const [key, code, display] of [
+    ["&", "Digit1", "0100"],
+    ["ф", "KeyA", "0180"],
+    // A Latin letter counts as it is printed, wherever it is.
+    ["q", "KeyA", "0180"],
+    ["a", "KeyQ", "0100"],
+  ]) {
+    for (const type of ["keydown", "keyup"]) {
+      await player.page.locator("main").dispatchEvent(type, { key, code });
+    }
+    await player.wait(130);
+    assert.equal(await player.display(), display, key);
+  }
+});
+
+browserTest("two notes of Simon may overlap, and it has no field to trap keys", async (bench) => {
+  const source = readFileSync("programs/simon.whyp", "utf8").replace("4 RANDOM", "SCORE");
+  const player = await bench.open([bench.write("simon.whyp", source), "--clock=100kHz"]);
+  const { keyboard } = player.page;
+  assert.equal(await player.page.locator("#typing").isVisible(), false);
+  await player.key("1", 1400);
+  await player.key("1", 1900);
+  for (const act of ["down 1", "down 2", "up 1", "up 2"]) {
+    await keyboard[act.split(" ")[0]](act.at(-1));
+    await player.wait(act === "down 2" ? 20 : 150);
+  }
+  assert.equal(await player.display(), "   2");
 });
 
 browserTest("every control has a name, and works from the keyboard", async (bench) => {
@@ -123,32 +164,4 @@ browserTest("it keeps time, rests when hidden, and says when it is behind", asyn
   assert.equal(await player.text("status"), "Cannot keep up: 25% of real time");
   await player.wait(1100);
   assert.equal(await player.text("status"), "Real time, at 25 kHz");
-});
-
-browserTest("it fits a phone and a lecture screen, in light and dark", async (bench) => {
-  const inks = new Set();
-  for (const [design, device, colorScheme] of [
-    ["fifteen-mealy", PHONE, "dark"],
-    ["crack-the-code", PHONE, "light"],
-    ["fifteen", LECTURE, "light"],
-    ["crack-the-code", LECTURE, "dark"],
-  ]) {
-    const player = await bench.open([design], { ...device, colorScheme });
-    await player.key("p");
-    const { width, height, board, smallest, ink } = await player.page.evaluate(() => {
-      const boxes = [...document.querySelectorAll("button")].map((it) => it.getClientRects()[0]);
-      return {
-        width: document.documentElement.scrollWidth,
-        height: document.documentElement.scrollHeight,
-        board: document.getElementById("board").getBoundingClientRect().bottom,
-        smallest: Math.min(...boxes.flatMap((box) => (box ? [box.width, box.height] : []))),
-        ink: getComputedStyle(document.body).color,
-      };
-    });
-    assert.equal(width, device.viewport.width);
-    assert.ok((device === PHONE ? board : height) <= device.viewport.height, `${design} ${height}`);
-    assert.ok(smallest >= 36, `a control of ${smallest} pixels`);
-    inks.add(ink);
-  }
-  assert.equal(inks.size, 2);
 });

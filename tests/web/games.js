@@ -13,6 +13,7 @@ async function playFifteen(player, wants) {
     await player.click("Switch 0: Roll", 100);
     const face = Number((await player.display())[0]);
     const adds = face === 6 || wants(score + face);
+    if (face !== 6) assert.match(await player.text("cue"), /Add this face, or Pass/);
     if (face !== 6) await player.click(adds ? "Button 1: Add" : "Button 4: Pass");
     score += adds ? face : 0;
     assert.equal(await player.display(), `${face} ${String(score).padStart(2, "0")}`);
@@ -33,6 +34,7 @@ for (const design of ["fifteen", "fifteen-mealy"]) {
       do await player.click("Reset");
       while ((await playFifteen(player, wants)) !== goal);
       assert.match(await player.text("state"), goal === WIN ? /^State: Won/ : /^State: Lost/);
+      assert.match(await player.text("cue"), goal === WIN ? /^You win/ : /went over 15/);
       await player.replay([design]);
     }
   });
@@ -76,12 +78,17 @@ browserTest("crack-the-code is won and lost", async (bench) => {
     clues = await guess(player, wrong);
   }
   assert.equal(clues, 0xf0);
+  assert.match(await player.text("cue"), /^You win/);
   assert.deepEqual(await flashes(player), [await code()]);
   await player.replay(["crack-the-code"]);
 
   await startCrackTheCode(player);
+  await player.click("New game");
+  assert.match(await player.text("cue"), /^A game is under way/);
+  await player.click("Edit");
   for (let tries = 0; tries < 8; tries++) await guess(player, []);
   assert.equal(await player.leds(), 0);
+  assert.match(await player.text("cue"), /no tries are left/);
   assert.deepEqual((await flashes(player)).sort(), ["1111", await code()]);
   await player.replay(["crack-the-code"]);
 });

@@ -1,6 +1,7 @@
 // Users' own designs: their devices, their Verilog, VHDL and Rust, and their text.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { PHONE, PROGRAMS, browserTest } from "./browser.js";
 
@@ -27,7 +28,7 @@ browserTest("a console, further pins and a tone work, and replay", async (bench)
   assert.deepEqual([await player.text("printed"), await sounds()], ["Name é? ", []]);
 
   // In the field, `r` and `p` are letters, and not reset and pause.
-  await page.getByRole("textbox", { name: "Type to the program" }).pressSequentially('r"#\\ñpx');
+  await page.getByRole("textbox", { name: "Type to the design" }).pressSequentially('r"#\\ñpx');
   await player.key("Backspace", 0);
   await player.key("Enter", 0);
   await page.locator("#typing").evaluate((field) => {
@@ -44,9 +45,20 @@ browserTest("a console, further pins and a tone work, and replay", async (bench)
   }
   await player.key("z");
   assert.deepEqual([await player.text("pitch"), await sounds()], ["♪ 440 Hz", [440]]);
-  await page.locator("#typing").press("a");
+  await page.locator("#console").click();
+  await player.key("r", 20);
+  assert.match(await player.replay(["knobs.whyp"]), /type "r"\n/);
+
+  // A pause holds, and the keys that wait are in the script.
+  await player.click("Pause", 20);
+  const cycle = await player.text("cycle");
+  await page.locator("#console").press("Shift+Y");
+  await player.key("Escape", 0);
+  const script = await player.save();
   await player.wait(20);
-  await player.replay(["knobs.whyp"]);
+  assert.equal(await player.text("cycle"), cycle);
+  assert.match(readFileSync(script, "utf8"), /type "Y"\n(wait.*\n)?type "\\x1B"\n$/);
+  bench.run("sim", "knobs.whyp", "--script", script);
 });
 
 const submission = (name) => resolve("tests/it/referee/designs", name);
@@ -81,7 +93,7 @@ browserTest("a design with no machine shows its registers, and a loop stops it",
     "ring.v",
     `module ring(${PORTS});
       reg signed [7:0] down = 0;  reg [69:0] wide = 0;
-      always @(posedge clock) if (switches[1]) begin down <= -3; wide <= {70{1'b1}}; end
+      always @(posedge clock) if (switches[1]) begin down <= ~switches; wide <= {70{1'b1}}; end
       wire loop = switches[0] & ~loop;
       assign leds = {loop, wide[69], wide[0]}, segments = down, digits = 0;
     endmodule`,

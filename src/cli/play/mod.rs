@@ -29,7 +29,7 @@ use anyhow::{Context, bail};
 use super::bench::{BenchFlags, BenchSource};
 use super::output::{note, quoted, warn_of_ghosting};
 use super::watch::Watch;
-use super::{arguments, engine, own};
+use super::{arguments, engine, own, serve};
 use crate::hardware::Frequency;
 use crate::tools::setting;
 use breakpoint::Breakpoint;
@@ -73,6 +73,12 @@ pub struct Args {
     /// Use no colour, as when NO_COLOR is set
     #[arg(long)]
     no_color: bool,
+    /// Play in a browser: serve a page on this computer, which reloads at each save
+    #[arg(long, conflicts_with_all = ["record", "breakpoint", "seed", "engine", "no_color"])]
+    web: bool,
+    /// The port to serve that page on [default: any that is free]
+    #[arg(long, value_name = "N", requires = "web")]
+    port: Option<u16>,
 }
 
 /// All that the screen shows.
@@ -98,6 +104,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         program_clock: Some(Frequency::from_hertz(PROGRAM_HERTZ)?).filter(|_| is_fast),
         is_lenient: false,
     };
+    if args.web {
+        return serve::run(source, args.baud, args.port);
+    }
     let bench = source.load_aloud()?;
     let breakpoint =
         args.breakpoint.map(|word| Breakpoint::on(&bench.design, &word)).transpose()?;

@@ -1,15 +1,15 @@
 //! A design as a module that another host can run, with no netlist at hand.
 //!
-//! That host writes the inputs into the image, and calls `look()` after that and after each
-//! `run(cycles)`. `look()` lets the logic settle, and copies the signals that have been
-//! [shown](Standalone::show) into words of their own. Nothing leaps.
+//! That host writes the inputs into the image and calls `look()`, which lets the logic settle and
+//! copies the signals that have been [shown](Standalone::show) into words of their own. It lets time
+//! pass with `advance(cycles)`, which ends with a look. Nothing leaps.
 
 use std::ops::Range;
 
 use super::plan::{self, Plan, Step};
 use super::wasm;
 use crate::engine::{Mark, Wiring};
-use crate::netlist::{Net, Netlist, Signal};
+use crate::netlist::{Graph, Net, Netlist, Node, Signal};
 
 pub struct Standalone {
     plan: Plan,
@@ -29,6 +29,15 @@ impl Standalone {
         Self { plan, shown }
     }
 
+    /// Logic with no state, whose `look()` replaces the inputs with the watched signals, word for word.
+    pub fn feeding_back(netlist: Netlist, wiring: &Wiring) -> Self {
+        let results =
+            Vec::from_iter(wiring.watched.iter().flat_map(|&it| netlist.values[it].clone()));
+        let plan =
+            Plan::new(netlist, &Wiring { inputs: wiring.inputs.clone(), ..Wiring::default() });
+        Self { shown: plan.inputs.iter().copied().zip(results).collect(), plan }
+    }
+
     pub fn signals(&self) -> &[Signal] {
         &self.plan.netlist.signals
     }
@@ -38,11 +47,6 @@ impl Standalone {
         self.plan.inputs.iter().map(|&word| (word, self.plan.netlist.states[word].possible))
     }
 
-    /// The word of each watched signal.
-    pub fn watched(&self) -> impl Iterator<Item = usize> {
-        self.plan.watched.iter().map(|watched| watched.1)
-    }
-
     /// The word that holds one more than the value last noted.
     pub fn noted(&self) -> Option<usize> {
         self.plan.marks.map(|marks| marks.1)
@@ -50,12 +54,25 @@ impl Standalone {
 
     /// Gives the signal at `path` words in the image, and returns the first, which is the lowest.
     pub fn show(&mut self, path: &str) -> Option<usize> {
-        let signal = Signal::find(self.signals(), path)?;
-        let first = self.plan.netlist.states.len();
-        for net in self.plan.netlist.values[signal].clone() {
+        let Netlist { graph, signals, values, states, .. } = &self.plan.netlist;
+        let (nets, first) = (values[Signal::find(signals, path)?].clone(), states.len());
+        // A register has a word already.
+        if let [Node::State(word)] = Vec::from_iter(nets.iter().map(|&net| graph.node(net)))[..] {
+            return Some(word);
+        }
+        for net in nets {
             self.shown.push((self.plan.add_state().0, net));
         }
         Some(first)
+    }
+
+    /// Gives a word in the image to what `derive` makes of the watched signals' words.
+    pub fn show_derived(&mut self, derive: impl FnOnce(&mut Graph, &[Net]) -> Net) -> usize {
+        let watched = Vec::from_iter(self.plan.watched.iter().map(|watched| watched.0));
+        let (net, (word, _)) =
+            (derive(&mut self.plan.netlist.graph, &watched), self.plan.add_state());
+        self.shown.push((word, net));
+        word
     }
 
     /// The module, and where each memory lies in its image, by its path.

@@ -1,8 +1,8 @@
 //! Writes a plan as a WebAssembly module.
 //!
 //! It exports the memory `image`, as at power-up; `run(cycles)`, which returns the cycles that are
-//! left once it has stopped; and `look()`, which takes some further steps once. Both trap if a
-//! loop does not settle.
+//! left once it has stopped; `look()`, which takes some further steps once; and `advance(cycles)`,
+//! which does one and then the other. All trap if a loop does not settle.
 
 use std::collections::HashMap;
 
@@ -34,18 +34,30 @@ pub fn module(plan: &Plan, stop: Net, look: &[Step]) -> Vec<u8> {
     let mut types = TypeSection::new();
     types.ty().function([ValType::I64], [ValType::I64]);
     types.ty().function([], []);
+    types.ty().function([ValType::I32], [ValType::I32]);
     let mut exports = ExportSection::new();
     exports.export("image", ExportKind::Memory, 0);
     exports.export("run", ExportKind::Func, 0).export("look", ExportKind::Func, 1);
+    exports.export("advance", ExportKind::Func, 2);
+    // It counts in 32 bits, since JavaScript allocates a BigInt for each number of 64.
+    let mut advance = Function::new([]);
+    advance
+        .instructions()
+        .local_get(CYCLES)
+        .i64_extend_i32_u()
+        .call(0)
+        .i32_wrap_i64()
+        .call(1)
+        .end();
     let (run, look) = (Code::new(plan).run(stop), Code::new(plan).once(look));
 
     let mut module = Module::new();
     module
         .section(&types)
-        .section(FunctionSection::new().function(0).function(1))
+        .section(FunctionSection::new().function(0).function(1).function(2))
         .section(MemorySection::new().memory(image))
         .section(&exports)
-        .section(CodeSection::new().function(&run).function(&look))
+        .section(CodeSection::new().function(&run).function(&look).function(&advance))
         .section(DataSection::new().active(0, &ConstExpr::i32_const(0), first_image));
     module.finish()
 }

@@ -1,6 +1,6 @@
 //! Crack the Code: what a player is told, and what the game needs of a board.
 
-use crate::design::guide::{Guide, Move, Need, Shortcut, Urgency};
+use crate::design::guide::{Cue, Guide, Move, Need, Shortcut, Sign, Urgency};
 use crate::design::panel::{BUTTONS, LEDS, PanelPort, SWITCHES};
 
 const RULES: &str = "\
@@ -9,7 +9,7 @@ Guess four secret digits, each 1, 2, 4 or 8, in eight tries.
 `e`         edit the guess: `1` `2` `3` `4` each step one digit
 `t` then `1`  try it: the display shows the tries left. `e` to edit again
 Each half of the LEDs has one LED for each digit of your guess, in order.
-Light the left four to win. The code then flashes, until `n`.";
+Light the left four to win. The code then flashes, until `n`. `r` gives up.";
 
 /// These are not shown among the rules, since a small terminal has no room for them.
 const LABELS: &str = "\
@@ -28,6 +28,24 @@ const SHORTCUTS: &[Shortcut] = &[
     ('t', "Try", Move::SetSwitches(0x81)),
 ];
 
+const TRIES_LEFT: Sign = Sign::NotZero("TRIES");
+
+const CUES: [(&[Sign], &str); 7] = [
+    (&[Sign::Display("0000"), Sign::Switches(0x00)], "Your move: press any button to start."),
+    (&[Sign::Display("0000")], "Your move: choose New game."),
+    (&[Sign::Lit(0xF0)], "You win: that is the code. Choose New game to play again."),
+    (
+        &[Sign::Zero("TRIES")],
+        "You lose: no tries are left. The code flashes in turn with your last guess.",
+    ),
+    (&[TRIES_LEFT, Sign::Switches(0x01)], "Your move: step the digits, and then choose Try."),
+    (
+        &[TRIES_LEFT, Sign::Switches(0x81)],
+        "Your move: any button tries the guess. After its clues, choose Edit.",
+    ),
+    (&[TRIES_LEFT], "A game is under way: choose Edit to play it, or Reset to give it up."),
+];
+
 const fn essential(name: &'static str, port: PanelPort, bits: u8) -> Need {
     Need { port, bits, name, urgency: Urgency::Essential }
 }
@@ -44,7 +62,8 @@ const NEEDS: &[Need] = &[
 ];
 
 pub(crate) fn guide() -> Guide {
-    Guide { shortcuts: SHORTCUTS, needs: NEEDS, ..Guide::default() }
+    let cues = CUES.map(|(signs, text)| Cue::new(signs, text)).into();
+    Guide { shortcuts: SHORTCUTS, cues, needs: NEEDS, ..Guide::default() }
         .with_rules(LABELS)
         .with_rules(RULES)
 }

@@ -5,7 +5,7 @@ pub(super) mod controller;
 use std::sync::Arc;
 
 use crate::Recipe;
-use crate::design::guide::{Guide, Move, Need, Shortcut, Urgency};
+use crate::design::guide::{Cue, Guide, Move, Need, Shortcut, Sign, Urgency};
 use crate::design::panel::{BUTTONS, LEDS, PanelPort, SWITCHES};
 use crate::hardware::{Frequency, Game, Variant};
 
@@ -83,7 +83,20 @@ Reach exactly {target} points in as few rolls as you can. Over {target}, you los
 `t`      show or hide your turns (the right six LEDs count them too)
 The leftmost LED is Win, and the next is Lose. `r` starts a new game."
     );
-    Guide { shortcuts: SHORTCUTS, needs: NEEDS, ..Guide::default() }
+    let cues = vec![
+        Cue::new(
+            &[Sign::Lit(0x80)],
+            format!("You win, with exactly {target}. Reset starts a new game."),
+        ),
+        Cue::new(
+            &[Sign::Lit(0x40)],
+            format!("You lose: your score went over {target}. Reset starts a new game."),
+        ),
+        Cue::new(&[Sign::State("Choosing")], "Your move: Add this face, or Pass."),
+        Cue::new(&[Sign::State("Rolling")], "The die spins until the Roll switch is down."),
+        Cue::new(&[Sign::State("Ready")], "Your move: roll the die."),
+    ];
+    Guide { shortcuts: SHORTCUTS, cues, needs: NEEDS, ..Guide::default() }
         .with_rules(LABELS)
         .with_rules(&rules)
 }

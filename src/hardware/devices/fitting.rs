@@ -1,7 +1,7 @@
 //! The addressed devices of one computer, and where their pins lie.
 
 use super::description::{PinGroup, Rates};
-use super::{Access, BAUD, Device, Direction, console, tone};
+use super::{Access, BAUD, Device, Direction};
 use crate::hardware::Frequency;
 
 /// The pins of all devices together, in each direction.
@@ -25,11 +25,6 @@ pub struct PlacedPins {
 impl PlacedPins {
     pub fn mask(&self) -> u32 {
         ((1 << self.group.width) - 1) << self.offset
-    }
-
-    /// Whether its levels are all there is to show, unlike the console's and the tone's.
-    pub fn is_plain(&self) -> bool {
-        ![console::RX, console::TX, tone::PIN].contains(&&*self.group.name)
     }
 }
 

@@ -90,6 +90,9 @@ impl Desk {
             self.add_part("serial", "serial", PartKind::Serial { rx, tx, baud: BAUD });
         }
         if let (Some(clock), Some(data)) = (input(PS2_CLOCK), input(PS2_DATA)) {
+            // It may clock flip-flops, but it is the keyboard that drives it.
+            let feed = self.feeds.get(&clock).map(|tap| &tap.path);
+            self.oscillators.retain(|oscillator| Some(&oscillator.0.path) != feed);
             let [clock, data] = [clock, data].map(|bit| self.add_pin(design, Some(bit)));
             self.add_part("PS/2", "PS/2", PartKind::Ps2 { clock, data });
         }

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use crate::design::simulation::Connections;
+use crate::netlist::{Graph, Net, Op, mask};
 
 /// One bit of a signal of the simulated circuit.
 #[derive(Clone, Debug)]
@@ -35,7 +36,7 @@ impl Wire {
 }
 
 /// Up to 64 watched bits, gathered into one number.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Bundle {
     runs: Vec<Run>,
     /// The bits that are flipped afterwards.
@@ -43,7 +44,7 @@ pub struct Bundle {
 }
 
 /// `length` bits of a watched word, from its bit `from`, which go to the bit `to` of the number.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug)]
 struct Run {
     word: usize,
     from: u32,
@@ -84,6 +85,16 @@ impl Bundle {
             (watched[run.word] >> run.from & u64::MAX >> (u64::BITS - run.length)) << run.to
         };
         self.runs.iter().fold(self.inverted, |value, run| value ^ bits(run))
+    }
+
+    /// [`read`](Self::read) as logic, for a module that gathers the bits itself.
+    pub fn as_logic(&self, graph: &mut Graph, watched: &[Net]) -> Net {
+        self.runs.iter().fold(graph.constant(self.inverted), |value, run| {
+            let shifted = graph.with(Op::Shr, watched[run.word], run.from.into());
+            let bits = graph.with(Op::And, shifted, mask(run.length));
+            let placed = graph.with(Op::Shl, bits, run.to.into());
+            graph.binary(Op::Xor, value, placed)
+        })
     }
 }
 

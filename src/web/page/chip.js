@@ -1,52 +1,85 @@
 // The design itself: the module that `src/engine/compiled/standalone.rs` describes.
 
-/** @import { Description } from "./types.js" */
-/** @typedef {{image: WebAssembly.Memory, run(cycles: bigint): bigint, look(): void}} Exports */
+/** @import { Description, Wire } from "./types.js" */
+/** @typedef {{image: WebAssembly.Memory, advance(cycles: number): number, look(): void}} Exports */
+
+/** The module counts the cycles of one call in 32 bits. */
+const LONGEST_CALL = 2 ** 30;
 
 export class Chip {
-  #module;
-  #inputs;
+  /** Whether an input has changed since the logic last followed them. */
+  hasMoved = true;
+  #advance;
+  #look;
   #memories;
   #words;
   /** The same memory. Most signals fit the low half of a word, and need no slow BigInt. */
   #halves;
 
   /**
+   * It starts with every input low, as the engine does.
    * @param {WebAssembly.Instance} instance
    * @param {Description} description
    */
   constructor(instance, description) {
-    this.#module = /** @type {Exports} */ (instance.exports);
-    this.#inputs = description.panel.inputs;
+    const { image, advance, look } = /** @type {Exports} */ (instance.exports);
+    this.#advance = advance;
+    this.#look = look;
     this.#memories = description.memories;
-    this.#words = new BigUint64Array(this.#module.image.buffer);
-    this.#halves = new Uint32Array(this.#module.image.buffer);
-    this.#module.look();
-  }
-
-  /** @param {number[]} levels Of reset, the buttons, the switches and the further pins. */
-  drive(levels) {
-    this.#inputs.forEach(([word, mask], input) => (this.#halves[2 * word] = levels[input] & mask));
-    this.#module.look();
+    this.#words = new BigUint64Array(image.buffer);
+    this.#halves = new Int32Array(image.buffer);
+    look();
   }
 
   /**
-   * Runs at least one of `cycles`. It ends early when a light, a pin or the state changes.
+   * @param {Wire | null} wire An input, if the design has it.
+   * @param {boolean} level
+   */
+  set(wire, level) {
+    if (!wire || this.get(wire) === level) return;
+    this.#halves[2 * wire.word + (wire.bit >> 5)] ^= 1 << (wire.bit & 31);
+    this.hasMoved = true;
+  }
+
+  /**
+   * @param {Wire} wire
+   * @returns {boolean}
+   */
+  get({ word, bit, isInverted }) {
+    return (((this.#halves[2 * word + (bit >> 5)] >> (bit & 31)) & 1) === 1) !== isInverted;
+  }
+
+  /** Lets the logic follow the inputs, in no time. */
+  settle() {
+    this.hasMoved = false;
+    this.#look();
+  }
+
+  /**
+   * Runs at least one of `cycles`. It ends early when a part's pin or the state changes.
    * @param {number} cycles
    * @returns {number} The cycles that it ran.
    */
   run(cycles) {
-    const left = this.#module.run(BigInt(cycles));
-    this.#module.look();
-    return cycles - Number(left);
+    const most = Math.min(cycles, LONGEST_CALL) | 0;
+    return most - this.#advance(most);
   }
 
   /**
-   * @param {number} word Of a signal of up to 32 bits.
+   * @param {number} word Of a signal of up to 31 bits.
    * @returns {number}
    */
   read(word) {
     return this.#halves[2 * word];
+  }
+
+  /**
+   * @param {number} word
+   * @param {number} half 0 for the lower, or 1.
+   * @returns {number} Those 32 bits.
+   */
+  readHalf(word, half) {
+    return this.#halves[2 * word + half];
   }
 
   /**

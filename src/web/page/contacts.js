@@ -1,77 +1,86 @@
 // Draws the switches, the buttons and the game's own shortcuts.
 
-import { byId, make } from "./dom.js";
-import { holdWith } from "./keys.js";
-import { captions } from "./lights.js";
+import { bank, fullName, groupsOf, narrowBanks } from "./banks.js";
+import { byId, make, setAttribute } from "./dom.js";
+import { holdWith } from "./pointer.js";
 
+/** @import { Cell } from "./banks.js" */
 /** @import { Hands } from "./hands.js" */
-/** @import { Guide, Move, Part } from "./types.js" */
+/** @import { Board, Move, View, Wiring } from "./types.js" */
 
 /**
  * @param {Hands} hands
- * @param {Guide} guide
- * @returns {() => void} Draws them.
+ * @param {Board} board
+ * @param {Wiring} wiring
+ * @returns {View}
  */
-export function showContacts(hands, guide) {
+export function showContacts(hands, board, wiring) {
   /** @type {[HTMLElement, Move][]} */
   const controls = [];
 
   /**
    * @param {HTMLElement} button
    * @param {Move} move
+   * @param {string | null} key
    * @returns {HTMLElement} The same button, with its key written on it.
    */
-  const wire = (button, move) => {
-    const key =
-      guide.keys.find((it) => JSON.stringify(it.move) === JSON.stringify(move))?.key ?? "";
+  const wire = (button, move, key) => {
     const name = key === " " ? "space" : key;
-    button.setAttribute("aria-keyshortcuts", name);
-    button.append(make("kbd", { "aria-hidden": "true" }, name));
-    holdWith(button, () => hands.begin(move));
+    if (name) button.setAttribute("aria-keyshortcuts", name);
+    if (name) button.append(make("kbd", { "aria-hidden": "true" }, name));
+    // A browser sends no click for a finger that scrolls.
+    if (move.kind === "hold") holdWith(button, () => hands.begin(move));
+    else button.addEventListener("click", () => hands.begin(move));
     controls.push([button, move]);
     return button;
   };
 
-  const switches = guide.switches.map((part, number) => {
-    const button = contact("switch", `Switch ${number}`, part);
-    button.setAttribute("role", "switch");
-    return wire(button, { kind: "Flip", of: number });
+  const isPanel = board.kind === "panel";
+  const cells = board.contacts.flatMap((contact, id) => {
+    const { label, caption, isSwitch, key } = contact;
+    /** @type {Move} */
+    const move = { kind: isSwitch ? "toggle" : "hold", contact: id };
+    if (isPanel && id === wiring.reset) {
+      wire(byId("reset"), move, key).hidden = false;
+      return [];
+    }
+    const name = fullName(isPanel ? `${isSwitch ? "Switch" : "Button"} ${label}` : label, caption);
+    const attributes = { class: isSwitch ? "switch" : "push", "aria-label": name, title: name };
+    const button = make("button", attributes, make("i", {}));
+    button.classList.toggle("unused", !caption.isUsed);
+    if (isSwitch) button.setAttribute("role", "switch");
+    return [{ ...contact, label: isPanel ? "" : label, element: wire(button, move, key) }];
   });
-  byId("switches").append(...switches.toReversed(), captions(guide.switches.toReversed()));
 
-  const buttons = guide.buttons.map((part, bit) =>
-    wire(contact("push", `Button ${bit + 1}`, part), { kind: "Press", of: bit + 1 }),
-  );
-  byId("buttons").append(...buttons, captions(guide.buttons));
-
-  for (const { name, move } of guide.shortcuts) {
-    byId("shortcuts").append(wire(make("button", { class: "plain" }, name), move));
+  byId("switches").append(...narrowBanks(cells.filter(({ isSwitch }) => isSwitch)));
+  for (const group of groupsOf(cells.filter(({ isSwitch }) => !isSwitch))) {
+    const buttons = cells.filter((cell) => group.includes(cell));
+    const isACross = buttons.every(({ place }) => place);
+    byId("buttons").append(isACross ? cross(buttons) : bank(buttons));
   }
-  wire(byId("reset"), { kind: "Reset" });
+  for (const { name, move, key } of board.shortcuts) {
+    byId("shortcuts").append(wire(make("button", { class: "plain" }, name), move, key));
+  }
 
   return () => {
     for (const [button, move] of controls) {
       const isMade = hands.isMade(move);
       button.classList.toggle("made", isMade);
-      if (move.kind === "Flip") button.setAttribute("aria-checked", String(isMade));
-      if (move.kind === "Latch") button.setAttribute("aria-pressed", String(isMade));
+      const state = button.hasAttribute("role") ? "aria-checked" : "aria-pressed";
+      if (move.kind !== "hold") setAttribute(button, state, String(isMade));
     }
   };
 }
 
 /**
- * @param {string} style
- * @param {string} name
- * @param {Part} part
+ * @param {(Cell & {place: string | null})[]} buttons
  * @returns {HTMLElement}
  */
-function contact(style, name, { label, isUsed }) {
-  const work = label || (isUsed ? "" : "unused");
-  const fullName = work ? `${name}: ${work}` : name;
-  const attributes = { "aria-label": fullName, title: fullName };
-  return make(
-    "button",
-    { class: isUsed ? style : `${style} unused`, ...attributes },
-    make("i", {}),
-  );
+function cross(buttons) {
+  const arms = buttons.map((button) => {
+    const arm = bank([button]);
+    arm.style.gridArea = button.place ?? "";
+    return arm;
+  });
+  return make("div", { class: "cross" }, ...arms);
 }

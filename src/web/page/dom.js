@@ -33,6 +33,24 @@ export function setText(element, text) {
 }
 
 /**
+ * @param {Element} element
+ * @param {string} name
+ * @param {string} value It is set only if it is new, since that costs the browser work.
+ */
+export function setAttribute(element, name, value) {
+  if (element.getAttribute(name) !== value) element.setAttribute(name, value);
+}
+
+/**
+ * @param {HTMLElement} element
+ * @param {string} property
+ * @param {string} value Likewise.
+ */
+export function setStyle({ style }, property, value) {
+  if (style.getPropertyValue(property) !== value) style.setProperty(property, value);
+}
+
+/**
  * @param {Element} pane
  * @param {Element} element
  * @returns {boolean} Whether it is neither above nor below what the pane shows.
@@ -73,7 +91,7 @@ export function listValues(list, names) {
 }
 
 /**
- * @param {number} value
+ * @param {number | bigint} value
  * @param {number} digits
  * @returns {string}
  */
@@ -88,4 +106,12 @@ export function hex(value, digits) {
  */
 export function isSet(levels, bit) {
   return ((levels >>> bit) & 1) === 1;
+}
+
+/**
+ * @param {boolean[]} bits From the lowest.
+ * @returns {bigint}
+ */
+export function fromBits(bits) {
+  return bits.reduceRight((value, bit) => (value << 1n) | BigInt(bit), 0n);
 }

@@ -1,23 +1,26 @@
 // Turns what fingers and keys do into changes of the contacts.
 
-import { isSet } from "./dom.js";
-
 /** @import { Panel } from "./panel.js" */
 /** @import { Change, Move } from "./types.js" */
 
+/** Each step of a script sets the contacts of one kind. */
+const CONTACT_STEPS = /** @type {const} */ (["switches", "buttons", "reset"]);
+
 export class Hands {
-  /** The contacts as the player has them. The design gets them a little later. */
-  levels = { reset: 0, buttons: 0, switches: 0 };
-  /** The buttons that stay down by themselves. */
-  latched = 0;
-  #panel;
-  /** @type {Set<{move: Move}>} One for each finger or key that is down. */
+  /** @type {boolean[]} The contacts as the player has them. The design gets them a little later. */
+  #closed;
+  /** @type {boolean[]} Those that stay closed by themselves. */
+  #latched;
+  /** @type {Set<{contact: number}>} One for each finger or key that is down. */
   #holds = new Set();
   #lastWasAPress = false;
+  #panel;
 
   /** @param {Panel} panel */
   constructor(panel) {
     this.#panel = panel;
+    this.#closed = [...panel.closed];
+    this.#latched = [...panel.closed];
   }
 
   /**
@@ -25,27 +28,33 @@ export class Hands {
    * @returns {() => void} Lets go.
    */
   begin(move) {
-    const hold = { move };
-    const { switches } = this.levels;
-    if (move.kind === "Flip") this.#set("switches", switches ^ (1 << move.of));
-    if (move.kind === "Flick") this.#set("switches", switches | (1 << move.of));
-    if (move.kind === "SetSwitches") this.#set("switches", move.of);
-    if (move.kind === "Latch") this.latched ^= 1 << (move.of - 1);
-    if (move.kind === "Press") this.latched &= ~(1 << (move.of - 1));
-    this.#holds.add(hold);
-    this.#followHolds();
-    return () => this.#end(hold);
+    const hold = move.kind === "hold" ? { contact: move.contact } : null;
+    if (move.kind === "set") {
+      for (const id of move.up) this.#latched[id] = true;
+      for (const id of move.down) this.#latched[id] = false;
+    } else {
+      this.#latched[move.contact] = !hold && !this.#latched[move.contact];
+    }
+    if (hold) this.#holds.add(hold);
+    this.#follow();
+    return () => {
+      if (hold && this.#holds.delete(hold)) this.#follow();
+    };
   }
 
   /** For when the page can no longer hear a key or a finger come up. */
   letGo() {
-    for (const hold of this.#holds) this.#end(hold);
+    this.#holds.clear();
+    this.#follow();
   }
 
-  /** @param {Change} change For the console or the further pins. */
+  /** @param {Change} change For the console or a port. */
   send(change) {
     this.#lastWasAPress = false;
-    this.#panel.plan(change);
+    // Whoever pauses a bare design wants to set its inputs between two steps.
+    const isAtOnce = change.kind === "port" && !this.#panel.wiring.isGame;
+    if (isAtOnce) this.#panel.planAt(0, change);
+    else this.#panel.plan(change);
   }
 
   /**
@@ -53,42 +62,23 @@ export class Hands {
    * @returns {boolean} Whether the contacts are as this move puts them.
    */
   isMade(move) {
-    if (move.kind === "Reset") return this.levels.reset === 1;
-    if (move.kind === "SetSwitches") return this.levels.switches === move.of;
-    const isButton = move.kind === "Press" || move.kind === "Latch";
-    return isButton
-      ? isSet(this.levels.buttons, move.of - 1)
-      : isSet(this.levels.switches, move.of);
+    if (move.kind !== "set") return this.#closed[move.contact];
+    return move.up.every((id) => this.#closed[id]) && !move.down.some((id) => this.#closed[id]);
   }
 
-  /** @param {{move: Move}} hold */
-  #end(hold) {
-    if (!this.#holds.delete(hold)) return;
-    const { move } = hold;
-    if (move.kind === "Flick") this.#set("switches", this.levels.switches & ~(1 << move.of));
-    this.#followHolds();
-  }
-
-  /** A button is down for as long as anything holds it. */
-  #followHolds() {
-    let [buttons, reset] = [this.latched, 0];
-    for (const { move } of this.#holds) {
-      if (move.kind === "Press") buttons |= 1 << (move.of - 1);
-      if (move.kind === "Reset") reset = 1;
+  /** A contact is closed for as long as anything holds it. */
+  #follow() {
+    const wanted = [...this.#latched];
+    for (const { contact } of this.#holds) wanted[contact] = true;
+    const { contacts } = this.#panel.wiring;
+    for (const kind of CONTACT_STEPS) {
+      const before = this.#closed;
+      const closed = before.map((was, id) => (contacts[id].step === kind ? wanted[id] : was));
+      if (closed.every((isClosed, id) => isClosed === before[id])) continue;
+      const isAPress = kind === "buttons" && before.every((was, id) => closed[id] || !was);
+      this.#panel.plan({ kind, closed }, isAPress && this.#lastWasAPress);
+      this.#lastWasAPress = isAPress;
+      this.#closed = closed;
     }
-    this.#set("buttons", buttons);
-    this.#set("reset", reset);
-  }
-
-  /**
-   * @param {keyof Hands["levels"]} kind
-   * @param {number} levels
-   */
-  #set(kind, levels) {
-    if (levels === this.levels[kind]) return;
-    const isAPress = kind === "buttons" && levels > this.levels.buttons;
-    this.#panel.plan({ kind, levels }, isAPress && this.#lastWasAPress);
-    this.#lastWasAPress = isAPress;
-    this.levels[kind] = levels;
   }
 }

@@ -1,14 +1,61 @@
-// The keyboard, the mouse and touch, each with its own press and release.
+// The computer's keyboard, with each key's own press and release.
 
 /**
  * Starts something, and may return what ends it.
  * @typedef {() => (() => void) | void} Begin
  */
 
-const ACTIVATING_KEYS = [" ", "Enter"];
+export const ACTIVATING_KEYS = [" ", "Enter"];
+
+/** @type {Record<string, string>} The names that do not follow from a `KeyboardEvent.code`. */
+const US_KEYS = {
+  Backquote: "`",
+  Minus: "-",
+  Equal: "=",
+  BracketLeft: "[",
+  BracketRight: "]",
+  Backslash: "\\",
+  Semicolon: ";",
+  Quote: "'",
+  Comma: ",",
+  Period: ".",
+  Slash: "/",
+  ShiftLeft: "shift",
+  ShiftRight: "rightshift",
+  ControlLeft: "ctrl",
+  ControlRight: "rightctrl",
+  AltLeft: "alt",
+  AltRight: "rightalt",
+  ContextMenu: "menu",
+  NumpadDecimal: "pad.",
+  NumpadAdd: "pad+",
+  NumpadSubtract: "pad-",
+  NumpadMultiply: "pad*",
+  NumpadDivide: "pad/",
+};
 
 /**
- * Makes keys work wherever the focus is, unless the focused element has its own use for them.
+ * @param {KeyboardEvent} event
+ * @returns {string} What a script calls the key that has this place on a US keyboard.
+ */
+export function usKey({ code }) {
+  const name = code.replace(/^(Key|Digit|Arrow)/, "").replace("Numpad", "pad");
+  return US_KEYS[code] ?? name.toLowerCase();
+}
+
+/**
+ * @param {KeyboardEvent} event
+ * @returns {boolean} Whether the focused element has its own use for that key.
+ */
+export function isTaken({ key, target }) {
+  const owners = ["input"];
+  if (ACTIVATING_KEYS.includes(key)) owners.push("button", "summary");
+  if (key.startsWith("Arrow")) owners.push("[tabindex='0']");
+  return target instanceof Element && target.matches(owners.join());
+}
+
+/**
+ * Makes keys work wherever the focus is, unless something else has taken them.
  * @param {[string, Begin][]} bindings Of two with the same key, the first counts.
  */
 export function bindKeys(bindings) {
@@ -19,12 +66,15 @@ export function bindKeys(bindings) {
     down.get(event.code)?.();
     down.delete(event.code);
   };
+  /** @param {string} wanted */
+  const bound = (wanted) => bindings.find(([key]) => key === wanted)?.[1];
   addEventListener("keyup", release);
   addEventListener("keydown", (event) => {
-    const begin = bindings.find(([key]) => key === event.key.toLowerCase())?.[1];
-    const owner = ACTIVATING_KEYS.includes(event.key) ? "input, button, summary" : "input";
-    const isTaken = event.target instanceof Element && event.target.matches(owner);
-    if (!begin || isTaken || event.ctrlKey || event.metaKey || event.altKey) return;
+    // A Cyrillic keyboard has no Latin letters, and a French one no plain digits. There the place counts.
+    const isPlain = /^[a-z0-9]$/i.test(event.key) || event.key.length > 1;
+    const begin = bound(event.key.toLowerCase()) ?? (isPlain ? undefined : bound(usKey(event)));
+    const isModified = event.ctrlKey || event.metaKey || event.altKey;
+    if (!begin || isModified || event.defaultPrevented || isTaken(event)) return;
     event.preventDefault();
     // What is held goes down once. The debugger's keys have no release, and may repeat.
     if (event.repeat && down.get(event.code)) return;
@@ -34,62 +84,12 @@ export function bindKeys(bindings) {
 }
 
 /**
- * Holds for as long as a finger, the mouse, Space or Enter is down on `button`.
- * @param {HTMLElement} button
- * @param {() => () => void} begin
- */
-export function holdWith(button, begin) {
-  /** @type {Map<number | "key", () => void>} By pointer. */
-  const holders = new Map();
-  let isClickHandled = false;
-  /** @param {number | "key"} holder */
-  const release = (holder) => {
-    holders.get(holder)?.();
-    holders.delete(holder);
-  };
-  /** @param {number | "key"} holder */
-  const press = (holder) => {
-    release(holder);
-    holders.set(holder, begin());
-  };
-
-  button.addEventListener("pointerdown", (event) => {
-    if (event.button !== 0) return;
-    isClickHandled = true;
-    press(event.pointerId);
-    button.setPointerCapture(event.pointerId);
-  });
-  button.addEventListener("pointerup", (event) => release(event.pointerId));
-  button.addEventListener("pointercancel", (event) => release(event.pointerId));
-  // A long touch is a hold, and must not open a menu.
-  button.addEventListener("contextmenu", (event) => event.preventDefault());
-
-  button.addEventListener("keydown", (event) => {
-    if (!ACTIVATING_KEYS.includes(event.key)) return;
-    event.preventDefault();
-    if (!event.repeat) press("key");
-  });
-  button.addEventListener("keyup", (event) => {
-    if (!ACTIVATING_KEYS.includes(event.key)) return;
-    event.preventDefault();
-    release("key");
-  });
-  button.addEventListener("blur", () => release("key"));
-
-  // A screen reader sends nothing but a click.
-  button.addEventListener("click", () => {
-    if (!isClickHandled) begin()();
-    isClickHandled = false;
-  });
-}
-
-/**
  * A clicked button would keep the focus, and Space would then press it and not play the game.
  * @param {HTMLElement} main It gets the focus instead, so that keys reach a page in a frame.
  */
 export function keepFocusOffButtons(main) {
   main.addEventListener("mousedown", (event) => {
-    if (!(event.target instanceof Element && event.target.closest("button"))) return;
+    if (!(event.target instanceof Element && event.target.closest("button, summary"))) return;
     event.preventDefault();
     main.focus({ preventScroll: true });
   });

@@ -16,10 +16,14 @@ export function showMachine(panel, facts) {
   byId("machine").hidden = false;
   const names = facts.registers.map(({ name }) => name);
   const values = listValues(byId("registers"), names);
+  // Each column holds the longest name and a number.
+  const letters = Math.max(0, ...facts.registers.map((it) => it.name.length + it.width / 3 + 2));
+  byId("registers").style.setProperty("--value-width", `min(100%, max(6rem, ${letters}ch))`);
   const drawRegisters = () => {
     facts.registers.forEach((register, index) => setText(values[index], valueOf(register, chip)));
   };
   if (facts.diagram === null) {
+    byId("state").hidden = !panel.wiring.isGame;
     setText(byId("state"), "It has no state machine that can be drawn.");
     return { unit: null, stride: Infinity, landmark: () => null, draw: drawRegisters };
   }
@@ -48,8 +52,8 @@ export function showMachine(panel, facts) {
       const now = readState();
       if (now !== state) [from, state] = [state, now];
       // An ordinary arrow may lead to the first state too, so only the contact can tell.
-      if (panel.levels.reset) resetAt = panel.cycle;
-      if (state === first && panel.cycle - resetAt < panel.facts.answer / 2) from = null;
+      if (panel.closed[panel.wiring.reset ?? -1]) resetAt = panel.cycle;
+      if (state === first && panel.cycle - resetAt < panel.wiring.answer / 2) from = null;
     },
     draw() {
       drawRegisters();

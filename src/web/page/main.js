@@ -3,23 +3,27 @@
 import { Chip } from "./chip.js";
 import { showConsole } from "./console.js";
 import { showContacts } from "./contacts.js";
+import { showCues } from "./cues.js";
 import { byId, setText } from "./dom.js";
+import { followSource } from "./follow.js";
 import { Hands } from "./hands.js";
 import { bindKeys, keepFocusOffButtons } from "./keys.js";
 import { showLights } from "./lights.js";
 import { showMachine } from "./machine.js";
+import { showMonitor } from "./monitor.js";
 import { Panel } from "./panel.js";
-import { showPins } from "./pins.js";
+import { showPorts } from "./ports.js";
 import { showProgram } from "./program.js";
+import { wirePs2 } from "./ps2.js";
 import { showRules } from "./rules.js";
 import { Runner } from "./runner.js";
 import { Tone } from "./tone.js";
 import { drawStatus, wireDebugger, wireSaving } from "./toolbar.js";
 
 /** @import { Begin } from "./keys.js" */
-/** @import { Description, Inside } from "./types.js" */
+/** @import { Description, Inside, View } from "./types.js" */
 
-/** At full speed, a program's inside is drawn only every so many milliseconds, to be readable. */
+/** At full speed, all but a game's diagram is drawn only every so many milliseconds, to be readable. */
 const GLANCE = 250;
 
 /**
@@ -29,6 +33,14 @@ const GLANCE = 250;
 function unpack(id) {
   const bytes = Uint8Array.from(atob(byId(id).textContent), (letter) => letter.charCodeAt(0));
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate")));
+}
+
+/**
+ * @param {string} id
+ * @returns {Promise<WebAssembly.Instance>}
+ */
+async function unpackModule(id) {
+  return (await WebAssembly.instantiate(await unpack(id).arrayBuffer())).instance;
 }
 
 /**
@@ -66,25 +78,33 @@ function everyFrame(frame) {
 async function start() {
   /** @type {Description} */
   const description = await unpack("description").json();
-  const { name, clock, guide } = description;
+  const { name, clock, board, wiring, edition } = description;
+  if (edition !== null) void followSource(edition);
   setText(byId("name"), name);
-  const { instance } = await WebAssembly.instantiate(await unpack("module").arrayBuffer());
-  const panel = new Panel(new Chip(instance, description), description);
+  setText(byId("board-name"), board.name ?? "");
+  document.body.classList.add(`on-${board.kind}`);
+  const chip = new Chip(await unpackModule("module"), description);
+  const modules = description.parts.map(async (kind) => [kind, await unpackModule(`part-${kind}`)]);
+  const panel = new Panel(chip, Object.fromEntries(await Promise.all(modules)), description);
   const hands = new Hands(panel);
   const inside = showInside(panel, description.inside);
   const runner = new Runner(panel, inside);
-  const { pitch } = panel.facts;
-  const tone = pitch === null ? null : new Tone();
+  const tone = wiring.speaker && new Tone();
 
-  showRules(guide.rules);
+  showRules(board);
+  /** @type {View[]} */
   const views = [
-    showLights(panel, guide.leds),
-    showContacts(hands, guide),
+    showMonitor(panel),
+    showLights(panel, board),
+    showContacts(hands, board, wiring),
+    showCues(panel, hands, description.cues),
     showConsole(panel, hands),
-    showPins(panel, hands),
+    showPorts(panel, hands),
   ];
+  byId("board").hidden = board.kind === "plain" && wiring.ports.length === 0 && !tone;
+  wirePs2(panel);
   /** @type {[string, Begin][]} */
-  const moves = guide.keys.map(({ key, move }) => [key, () => hands.begin(move)]);
+  const moves = board.keys.map(({ key, move }) => [key, () => hands.begin(move)]);
   bindKeys([...wireDebugger(runner, inside), ...moves]);
   wireSaving(runner, panel);
   keepFocusOffButtons(byId("main"));
@@ -97,11 +117,11 @@ async function start() {
   let glanced = -Infinity;
   everyFrame((now, elapsed) => {
     runner.frame(elapsed);
-    views.forEach((draw) => draw(now));
-    drawStatus(runner, clock);
-    tone?.play(pitch === null || runner.mode === "paused" ? 0 : panel.chip.read(pitch));
     const isStill = runner.mode !== "running";
-    if (isStill || inside?.unit === "state" || now - glanced >= GLANCE) {
+    views.forEach((draw) => draw(now, isStill));
+    drawStatus(runner, clock);
+    tone?.play(runner.mode === "paused" ? 0 : panel.parts.pitch(panel.cycle));
+    if (isStill || (wiring.isGame && inside?.unit === "state") || now - glanced >= GLANCE) {
       glanced = now;
       inside?.draw(isStill);
       setText(byId("cycle"), `Cycle ${panel.cycle.toLocaleString("en")}`);

@@ -2,21 +2,57 @@
 
 import { byId, make } from "./dom.js";
 
-/** @param {string[]} lines */
-export function showRules(lines) {
-  /** @type {string[]} */
+/** @import { Board } from "./types.js" */
+
+/** A line with fewer letters was ended on purpose. */
+const FULL_LINE = 40;
+/** A key's entry, an item of a list, or a label. */
+const ENTRY = /^\s*(`|[-*•]\s|\d+[.)]\s|(switch|button|led)\w*\s*\d)/i;
+/** It is indented, and has columns. */
+const TABLE_ROW = /^\s+[^`\s].*\S {2,}\S|^\s+[^`\s] {2,}\S/;
+
+/** @param {Board} board */
+export function showRules({ rules: lines, contacts, keys, shortcuts }) {
+  const latches = keys.filter(({ key, move }) => {
+    const isAShortcut = shortcuts.some((shortcut) => shortcut.key === key);
+    return move.kind === "toggle" && !contacts[move.contact].isSwitch && !isAShortcut;
+  });
+  byId("holding").hidden = latches.length === 0;
+  byId("latches").append(...latches.flatMap(({ key }) => [make("kbd", {}, key), " "]));
+  byId("arrows").hidden = !keys.some(({ key }) => key.startsWith("arrow"));
+
+  for (const { text, isATable } of paragraphsOf(lines)) {
+    const parts = text.split(/`([^`]+)`/);
+    const keyed = parts.map((part, index) => (index % 2 ? make("kbd", {}, part) : part));
+    byId("rules").append(make(isATable ? "pre" : "p", {}, ...keyed));
+  }
+}
+
+/**
+ * @param {string[]} lines
+ * @returns {{text: string, isATable: boolean}[]}
+ */
+function paragraphsOf(lines) {
+  /** @type {{text: string, isATable: boolean}[]} */
   const paragraphs = [];
   let before = "";
   for (const line of lines) {
-    // A sentence goes on if it has not ended, unless the line is a key's entry or a label.
-    const goesOn = /[^.!?:\s]\s*$/.test(before) && /^\s*\p{Ll}[^:]*$/u.test(line);
-    if (goesOn) paragraphs.push(`${paragraphs.pop()} ${line}`);
-    else if (line.trim()) paragraphs.push(line);
+    const [last, isATable] = [paragraphs.at(-1), TABLE_ROW.test(line)];
+    if (last && isATable && TABLE_ROW.test(before)) last.text += `\n${line}`;
+    else if (last && !isATable && goesOn(before, line)) last.text += ` ${line.trim()}`;
+    else if (line.trim()) paragraphs.push({ text: line, isATable });
     before = line;
   }
-  for (const paragraph of paragraphs) {
-    const parts = paragraph.split(/`([^`]+)`/);
-    const keyed = parts.map((part, index) => (index % 2 ? make("kbd", {}, part) : part));
-    byId("rules").append(make("p", {}, ...keyed));
-  }
+  return paragraphs;
+}
+
+/**
+ * @param {string} before
+ * @param {string} line
+ * @returns {boolean} Whether the break between them is only where the author ran out of room.
+ */
+function goesOn(before, line) {
+  const isOpen = before.length >= FULL_LINE && /[^.!?:\s]\s*$/.test(before);
+  if (!isOpen || TABLE_ROW.test(before) || !line.trim() || ENTRY.test(line)) return false;
+  return !ENTRY.test(before) || /^(\s|\p{Ll})/u.test(line);
 }

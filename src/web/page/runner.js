@@ -37,7 +37,7 @@ export class Runner {
    * @param {Inside | null} inside
    */
   constructor(panel, inside) {
-    this.pace = new Pace(panel.facts.hertz);
+    this.pace = new Pace(panel.wiring.hertz);
     this.#panel = panel;
     this.#inside = inside;
   }
@@ -106,8 +106,8 @@ export class Runner {
    */
   #arrivesAt(landmark) {
     if (landmark === null || landmark === this.#landmark) return false;
-    const { cycle, facts } = this.#panel;
-    const isLooping = cycle - (this.#visits.get(landmark) ?? -Infinity) < facts.answer;
+    const { cycle, wiring } = this.#panel;
+    const isLooping = cycle - (this.#visits.get(landmark) ?? -Infinity) < wiring.answer;
     this.#landmark = landmark;
     this.#visits.set(landmark, cycle);
     // A press takes thousands of cycles to be debounced, so hurry through the loop that awaits it.

@@ -1,4 +1,4 @@
-// Plays a program's `TONE`. A browser allows sound only after the first touch or key.
+// Plays the pitch on the speaker's pin. A browser allows sound only after the first touch or key.
 
 import { byId, setText } from "./dom.js";
 

@@ -36,9 +36,10 @@ export function wireDebugger(runner, inside) {
  */
 export function wireSaving(runner, panel) {
   byId("save").addEventListener("click", () => {
-    const { recording, eye } = panel;
-    while (panel.cycle < recording.freeAt) runner.runTo(recording.freeAt);
-    const script = recording.script(panel.cycle, eye.text(panel.cycle), eye.leds);
+    const { recording } = panel;
+    // A script can look at the lights only between two steps.
+    if (runner.mode === "running") runner.runTo(recording.freeAt);
+    const script = recording.script(panel.cycle, panel.expectations(), panel.waiting);
     const href = URL.createObjectURL(new Blob([script], { type: "application/octet-stream" }));
     make("a", { href, download: recording.fileName }).click();
     byId("saved").replaceChildren("Saved. To replay it: ", make("code", {}, recording.command));
