@@ -1,6 +1,7 @@
 //! The integration tests, in one binary so that they link once.
 
 mod blocks;
+mod boards;
 mod caps;
 mod check;
 mod components;
