@@ -80,7 +80,8 @@ mod tests {
         let mut bench = Testbench::new(Echo::new(Frequency::from_hertz(BIT * u64::from(BAUD))?))?;
         // From the start bit, through 0x53 lowest bit first, to the stop bit.
         let frame = [0, 1, 1, 0, 0, 1, 0, 1, 0, 1].map(|level| level == 1);
-        for level in [true].into_iter().chain(frame) {
+        bench.set(|b| &b.uart_rx, true);
+        for level in frame {
             bench.tick(BIT)?;
             bench.set(|b| &b.uart_rx, level);
         }

@@ -1,5 +1,7 @@
 //! The timing of a VGA picture of 640 by 480, at 60 frames a second.
 
+use std::ops::Range;
+
 use gatecade::hardware::Frequency;
 use gatecade::prelude::*;
 
@@ -7,6 +9,8 @@ pub const WIDTH: usize = 640;
 pub const HEIGHT: usize = 480;
 
 const PIXEL_HERTZ: u64 = 25_000_000;
+const HSYNC: Range<usize> = 656..752;
+const VSYNC: Range<usize> = 490..492;
 const LAST_COLUMN: usize = 799;
 const LAST_ROW: usize = 524;
 
@@ -70,8 +74,8 @@ impl Logic for Beam {
         }
         self.x.next = column;
         self.y.next = row;
-        self.hsync.next = !matches!(column.index(), 656..752);
-        self.vsync.next = !matches!(row.index(), 490..492);
+        self.hsync.next = !HSYNC.contains(&column.index());
+        self.vsync.next = !VSYNC.contains(&row.index());
         self.frame.next = ends_line && row.index() == HEIGHT;
     }
 }

@@ -3,6 +3,7 @@
 use super::{Board, Fpga, Kind, Part, PartKind, Pin, PinId};
 use crate::constraints::Format;
 use crate::hardware::Frequency;
+use crate::hdl::Family;
 
 /// The letters and digits of a part's name that tell its die and its package, and not its grade.
 const TELLING_LETTERS: usize = 9;
@@ -61,6 +62,16 @@ impl Board {
 }
 
 impl Fpga {
+    /// The family whose primitives it has, if Gatecade knows them.
+    pub(super) fn primitives(&self) -> Option<Family> {
+        match self.toolchain.kind {
+            Kind::Icestorm => Some(Family::Ice40),
+            Kind::Vivado => Some(Family::Series7),
+            Kind::Quartus => Some(Family::Intel),
+            Kind::Trellis | Kind::Apicula => None,
+        }
+    }
+
     /// Whether a project that names `device` is for this FPGA, in any grade.
     pub(super) fn is_part(&self, device: &str) -> bool {
         let telling = |name: &str| {

@@ -88,9 +88,9 @@ impl BenchSource {
                 let unbound =
                     Vec::from_iter(binding.unbound.iter().map(|port| port.sentence(&design)));
                 if binding.is_incomplete {
-                    let (name, why) = (found.name(), unbound.join("\n    "));
+                    let (name, why) = (found.name(), binding.unbound_lines(&design));
                     warnings.push(format!(
-                        "warning: `{}` runs on its bare ports, and not on `{name}`:\n    {why}",
+                        "warning: `{}` runs on its bare ports, and not on `{name}`:{why}",
                         design.name()
                     ));
                     board = None;

@@ -28,6 +28,15 @@ impl Imported {
         rust::Imported { path: self.path, netlist: &self.module.netlist, ports: &self.ports }
     }
 
+    /// The module's outputs that the block has no port for.
+    pub fn further_outputs(&self) -> impl Iterator<Item = &Port> {
+        let is_connected = |port: &Port| self.ports.iter().any(|it| it.1 == port.signal);
+        self.module
+            .ports
+            .iter()
+            .filter(move |it| it.direction == Direction::Output && !is_connected(it))
+    }
+
     /// The Verilog of the block: an instance of the module, and the module.
     pub fn verilog(&self) -> Verilog {
         let link = |(own, signal): &(String, usize)| {

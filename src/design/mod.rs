@@ -234,6 +234,10 @@ impl Design {
         }
     }
 
+    pub(crate) fn has_pll(&self) -> bool {
+        self.module().is_some_and(|module| !module.netlist.plls.is_empty())
+    }
+
     pub(crate) fn image(&self) -> Option<&Image> {
         let Kind::Program(_, image) = &self.kind else { return None };
         Some(image)

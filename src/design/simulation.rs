@@ -148,8 +148,7 @@ impl Design {
 
     fn only_rate(&self, connections: &Connections) -> Result<Frequency> {
         let hertz = connections.clocks.first().map_or(self.clock.hertz(), |clock| clock.1);
-        let has_a_pll = self.module().is_some_and(|module| !module.netlist.plls.is_empty());
-        if has_a_pll || connections.clocks.iter().any(|clock| clock.1 != hertz) {
+        if self.has_pll() || connections.clocks.iter().any(|clock| clock.1 != hertz) {
             let what = format!("`{}` has clocks of several rates", self.name);
             return Err(Error::refused(what, "only `--engine compiled` can run those"));
         }

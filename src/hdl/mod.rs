@@ -50,7 +50,6 @@ const MEMORY_MIB: u64 = 2048;
 const OUTPUT_MIB: u64 = 128;
 
 /// A top module or entity, with all that it contains.
-#[allow(dead_code)]
 pub struct Module {
     /// As its author named it.
     pub top: String,
@@ -83,9 +82,9 @@ pub struct ReadOptions<'a> {
     pub keeps_unknown: bool,
 }
 
-#[allow(dead_code)]
 impl Module {
     /// Reads a file, a folder or a project. Without `top`, it looks for the likeliest.
+    #[cfg(test)]
     pub fn read(path: &Path, top: Option<&str>) -> Result<Self> {
         Self::read_with(path, &ReadOptions { top, ..ReadOptions::default() })
     }

@@ -51,7 +51,10 @@ part! {
         if segments != last_segments || selects != last_selects {
             let lasted = now - changed_at;
             if was_selected && !is_faint(lasted, glow_lasted, persistence, has_ghosted) {
-                (glow_shape, glow_lasted, glow_until) = (last_segments, lasted, now);
+                // A board's digit that stays selected has no neighbour to be a ghost of.
+                let is_unscanned = is_selected && slowest_scan != 0 && now - selected_at >= slowest_scan;
+                (glow_shape, glow_until) = (last_segments, now);
+                glow_lasted = if is_unscanned { 0 } else { lasted };
             }
             if is_selected && !was_selected {
                 (scan_period, selected_at) = (now - selected_at, now);

@@ -29,8 +29,12 @@ pub(super) struct Quartus<'a>(pub Target<'a>);
 impl Toolchain for Quartus<'_> {
     fn files(&self, binding: &Binding, seed: u32) -> Vec<(&'static str, String)> {
         let target = self.0;
+        // Unlike Vivado, Quartus times a PLL's outputs only when it is told to.
+        let sdc = timing(binding)
+            .into_iter()
+            .chain(binding.has_pll.then(|| "derive_pll_clocks".to_owned()));
         let qsf = constraints::file(target, qsf(target, binding));
-        let mut files = vec![("qsf", qsf), ("sdc", constraints::file(target, timing(binding)))];
+        let mut files = vec![("qsf", qsf), ("sdc", constraints::file(target, sdc.collect()))];
         files.push(("qpf", fill(self.0, "{{header}}\nPROJECT_REVISION = \"{{top}}\"\n", &[])));
         let values = [("seed", seed.to_string())];
         files.push(("tcl", fill(self.0, include_str!("../../synth/quartus.tcl"), &values)));

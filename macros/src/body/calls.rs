@@ -22,7 +22,7 @@ const METHODS: [(&str, &str); 5] = [
         "integer",
         "to_bits to_signed_bits abs abs_diff wrapping_add wrapping_sub wrapping_mul wrapping_neg \
          saturating_add saturating_sub count_ones count_zeros leading_zeros trailing_zeros \
-         rotate_left rotate_right reverse_bits swap_bytes is_power_of_two is_multiple_of",
+         rotate_left rotate_right reverse_bits swap_bytes is_power_of_two is_multiple_of div_ceil",
     ),
 ];
 
@@ -39,6 +39,12 @@ fn check_of(method: &Ident) -> Option<&'static str> {
 fn is_built_in(owner: &Ident) -> bool {
     let owners = "Bits Signed Ord bool u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize";
     owners.split(' ').any(|name| owner == name)
+}
+
+/// Whether `expression` is a name in capitals, as that of a `const` or a `static` is.
+fn is_a_constant(expression: &Expr) -> bool {
+    let Expr::Path(ExprPath { path, .. }) = expression else { return false };
+    path.segments.last().is_some_and(|it| !it.ident.to_string().contains(char::is_lowercase))
 }
 
 /// Gives every type a twin called `name`, which does not compile and says why.
@@ -191,6 +197,14 @@ impl Body {
                 self.value(&parse_quote_spanned! {span=> {
                     let #held = #value;
                     true #(&& #held >= (#start))* #(&& #held #below (#end))*
+                }})
+            }
+            ("contains", [Expr::Reference(value)], _) if is_a_constant(bare(receiver)) => {
+                let (held, value) = (self.temporary(span), &value.expr);
+                let ends = quote_spanned!(span=> ::gatecade::__private::Interval::ends(&#receiver));
+                self.value(&parse_quote_spanned! {span=> {
+                    let #held = #value;
+                    #held >= #ends.0 && (#held < #ends.1 || #ends.2 && #held == #ends.1)
                 }})
             }
             ("into", [], _) => self.convert(span, receiver, |value| quote!(#value.#method())),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::board::{Board, PartKind, Pin};
+use crate::board::{Binding, Board, PartKind, Pin};
 use crate::design::{Design, PortBit, PortId, panel};
 use crate::hardware::devices::{console, tone};
 use crate::netlist::Direction;
@@ -129,8 +129,8 @@ impl Unbound {
 }
 
 /// Fails if any port is `unbound`.
-pub(super) fn refuse(design: &Design, board: &Board, unbound: &[Unbound]) -> Result<()> {
-    let Some(first) = unbound.first() else { return Ok(()) };
+pub(super) fn refuse(design: &Design, board: &Board, binding: &Binding) -> Result<()> {
+    let Some(first) = binding.unbound.first() else { return Ok(()) };
     let (port, show) =
         (design.port(first.port), "`gatecade list --show BOARD` prints a built-in one");
     let lacks = |what: String| {
@@ -147,14 +147,16 @@ pub(super) fn refuse(design: &Design, board: &Board, unbound: &[Unbound]) -> Res
         let help = format!("add [{kind}.{}] with `pins` to its file; {show}", port.name);
         return Err(Error::refused(lacks(format!("{kind} `{}`", port.name)), help));
     }
-    let sentences =
-        String::from_iter(unbound.iter().map(|port| format!("\n    {}", port.sentence(design))));
+    let sentences = binding.unbound_lines(design);
+    let mut ours = Vec::from_iter(board.named.iter().map(|it| it.name.as_str()));
+    ours.dedup();
     let mut help = match first.is_in_constraints {
         true => "give each a pin in the constraints, or take it out of the top module".to_owned(),
         false => format!(
-            "name the ports all as Gatecade does, or all as the maker does in `gatecade list --show {}`; or give their pins with `--pins FILE`\nGatecade's names are {}",
+            "give the pins with `--pins FILE`, or name all ports as the maker does in \
+             `gatecade list --show {}`, or all as Gatecade does:\n    {}",
             board.name(),
-            Vec::from_iter(board.named.iter().map(|it| it.name.as_str())).join(", ")
+            ours.join(", ")
         ),
     };
     help.extend(design.misfit.iter().map(|misfit| format!("\nnote: {misfit}")));

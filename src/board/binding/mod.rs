@@ -32,10 +32,14 @@ pub(crate) struct Binding {
     pub(super) panel_claims: Vec<(Claim, bool)>,
     /// The constraints that it is from. It has none if it goes by names.
     pub files: Vec<PathBuf>,
+    /// The design has a PLL, whose clocks must be timed too.
+    pub has_pll: bool,
     /// What does not stop a build.
     pub warnings: Vec<String>,
     /// What does: each port that needs a pin and has none.
     pub unbound: Vec<Unbound>,
+    /// The further ports that would have none by the other kind of names, ours or the maker's.
+    unbound_otherwise: Vec<Unbound>,
     /// It went by names, and those leave an input with no pin. So it does not apply.
     pub is_incomplete: bool,
 }
@@ -61,7 +65,17 @@ impl Binding {
         }
         let makers = direct::from_names(design, board)?;
         let distance = |binding: &Self| (binding.is_incomplete, binding.unbound.len());
-        Ok(if distance(&makers) < distance(&ours) { makers } else { ours })
+        let (mut nearer, other) =
+            if distance(&makers) < distance(&ours) { (makers, ours) } else { (ours, makers) };
+        // With some ports named in each way, either may be the one that was meant.
+        if nearer.is_incomplete && other.unbound.len() < design.ports().len() {
+            let more = other
+                .unbound
+                .into_iter()
+                .filter(|it| nearer.unbound.iter().all(|own| own.port != it.port));
+            nearer.unbound_otherwise = more.collect();
+        }
+        Ok(nearer)
     }
 
     /// Whether every port of `design` has one of the maker's names on `board`.
@@ -77,8 +91,19 @@ impl Binding {
     /// The same as [`new`](Self::new), if every port that needs a pin has one.
     pub fn for_build(design: &Design, board: &Board) -> Result<Self> {
         design.check_outputs_are_driven()?;
-        let binding = Self::new(design, board)?;
-        fault::refuse(design, board, &binding.unbound).map(|()| binding)
+        design.module().map(|module| module.check_family(board.fpga.primitives())).transpose()?;
+        let binding = Self { has_pll: design.has_pll(), ..Self::new(design, board)? };
+        fault::refuse(design, board, &binding).map(|()| binding)
+    }
+
+    /// A line for each port that has no pin.
+    pub fn unbound_lines(&self, design: &Design) -> String {
+        let line = |port: &Unbound| format!("\n    {}", port.sentence(design));
+        let mut lines = String::from_iter(self.unbound.iter().map(line));
+        if !self.unbound_otherwise.is_empty() {
+            lines += "\nour names and the maker's cannot be mixed; by the other kind:";
+        }
+        lines + &String::from_iter(self.unbound_otherwise.iter().map(line))
     }
 
     /// Each pin, after its port of the top module and its bit of that.

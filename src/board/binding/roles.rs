@@ -87,7 +87,21 @@ pub(super) fn from_names(design: &Design, board: &Board) -> Result<Binding> {
     }
     let known =
         [board.named.iter().map(|it| it.name.as_str()).collect(), board.port_names()].concat();
-    Ok(Binding { is_incomplete, ..binding(design, board, claims, &known)? })
+    let mut binding = Binding { is_incomplete, ..binding(design, board, claims, &known)? };
+    if let Some(controller) = &design.imported {
+        let warn = |port| {
+            controller
+                .module
+                .warning_at_port(
+                    port,
+                    "this output of the controller has no pin",
+                    "it is left out of the build",
+                )
+                .to_string()
+        };
+        binding.warnings.extend(controller.further_outputs().map(warn));
+    }
+    Ok(binding)
 }
 
 /// Gives each of `claims` its pin if the board has one. A port with none may be a slip for one of `known`.

@@ -19,7 +19,8 @@ pub fn rewrite(
     scratch: &Scratch,
 ) -> Result<Vec<Vec<Token>>> {
     type Pass = fn(&[Token], &Declarations) -> Vec<Token>;
-    const PASSES: [Pass; 10] = [
+    const PASSES: [Pass; 11] = [
+        with_whole_ports,
         lenient::with_plain_variables,
         lenient::with_words_as_values,
         resets::for_classic,
@@ -46,6 +47,24 @@ pub fn rewrite(
         })
     };
     items.iter().map(rewrite).collect()
+}
+
+/// In `output reg a = 0, b = 0` among a module's ports, `b` gets the words before `a` too. The front
+/// end would take it for an interface.
+fn with_whole_ports(tokens: &[Token], _: &Declarations) -> Vec<Token> {
+    let mut edits = Edits::default();
+    for start in (0..tokens.len()).filter(|&at| tokens[at].is("output")) {
+        let (after_name, mut comma) =
+            (find(tokens, start, "= , ) ;"), find(tokens, start, ", ) ;"));
+        let is_in_header = is_at(tokens, find(tokens, start, ") ;"), ")");
+        while is_in_header && is_at(tokens, comma, ",") && is_at(tokens, comma + 2, "= , )") {
+            if is_at(tokens, comma + 2, "=") {
+                edits.insert(comma + 1, tokens[start..after_name - 1].to_vec());
+            }
+            comma = find(tokens, comma + 1, ", ) ;");
+        }
+    }
+    edits.apply(tokens)
 }
 
 /// A cast to a named type, as in `state_t'(x)`, becomes one to its width and its sign.

@@ -447,3 +447,18 @@ fn a_blocks_own_is_empty_is_logic_and_an_arrays_is_known() {
         }
     }
 }
+
+#[test]
+fn a_range_may_be_a_constant_and_a_division_may_round_up() {
+    const OPEN: std::ops::Range<usize> = 64..192;
+    const CLOSED: std::ops::RangeInclusive<u8> = 2..=5;
+    holds! {
+        { inside: [Signal<Out, Bit>; 2], thirds: Signal<Out, Bits<8>> }
+        #[hdl_gen]
+        fn update(&mut self) {
+            self.inside[0].next = OPEN.contains(&self.a.val().index());
+            self.inside[1].next = CLOSED.contains(&(self.b.val().to_u8() & 7));
+            self.thirds.next = self.a.val().to_u8().div_ceil(3).to_bits();
+        }
+    }
+}

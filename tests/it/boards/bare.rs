@@ -2,7 +2,8 @@
 
 use super::{Project, says};
 
-const ADDER: &str = "module adder(input [79:0] a, input [4:1] b, output [80:0] sum); assign sum = a + b; endmodule";
+const ADDER: &str =
+    "module adder(input [79:0] a, input [4:1] b, output [80:0] sum); assign sum = a + b; endmodule";
 
 #[test]
 fn a_design_with_no_clock_answers_in_no_time_at_any_width_on_each_engine() {
@@ -10,7 +11,10 @@ fn a_design_with_no_clock_answers_in_no_time_at_any_width_on_each_engine() {
     let steps = "expect port sum 0; set port a 0xFFFF_FFFF_FFFF_FFFF_FFFF; SET PORT B 0b10; \
                  expect port sum 0x100000000000000000001; set port b[4] 1; expect port b 10; expect port sum[3] 1";
     for engine in ["compiled", "icarus", "verilator"] {
-        project.sim(&format!("--engine {engine}"), steps).success().stdout("ok: 4 expectations held in 0 cycles\n");
+        project
+            .sim(&format!("--engine {engine}"), steps)
+            .success()
+            .stdout("ok: 4 expectations held in 0 cycles\n");
     }
 }
 
@@ -29,7 +33,8 @@ fn a_step_that_does_not_suit_the_ports_is_refused_at_its_line() {
     }
 }
 
-const EDGES: &str = "module edges(input fast, slow, output reg [3:0] rises = 0, falls = 0, others = 0);
+const EDGES: &str =
+    "module edges(input fast, slow, output reg [3:0] rises = 0, falls = 0, others = 0);
     always @(posedge fast) rises <= rises + 1;
     always @(negedge fast) falls <= rises;
     always @(posedge slow) others <= others + 1;

@@ -29,7 +29,10 @@ impl Project {
     }
 
     fn run(&self, arguments: &str) -> Assert {
-        cargo_bin_cmd!("gatecade").current_dir(self.0.path()).args(arguments.split_whitespace()).assert()
+        cargo_bin_cmd!("gatecade")
+            .current_dir(self.0.path())
+            .args(arguments.split_whitespace())
+            .assert()
     }
 
     /// Plays `steps`, which `;` parts, on `mine`.

@@ -24,7 +24,8 @@ fn a_picture_is_the_same_through_a_ladder_through_a_dac_and_on_bare_ports() {
     project.sim("--board de1-soc --clock 25.175MHz", PIXELS).success();
     project.sim("--screenshot shot.png", &format!("wait 50ms; {PIXELS}")).success();
     let file = std::io::Cursor::new(std::fs::read(project.0.path().join("shot.png")).unwrap());
-    let (mut picture, mut bytes) = (png::Decoder::new(file).read_info().unwrap(), vec![0; 3 * 640 * 480]);
+    let (mut picture, mut bytes) =
+        (png::Decoder::new(file).read_info().unwrap(), vec![0; 3 * 640 * 480]);
     picture.next_frame(&mut bytes).unwrap();
     assert_eq!([&bytes[..3], &bytes[3 * 640..][..3]], [[0xFF, 0, 0], [0, 0, 0x55]]);
 
@@ -35,11 +36,17 @@ fn a_picture_is_the_same_through_a_ladder_through_a_dac_and_on_bare_ports() {
 #[test]
 fn a_monitor_with_no_picture_says_why() {
     let project = Project::new(&[("picture.v", PICTURE)]);
-    let rates = ["lines at 27.50 kHz and frames of 525 lines at 52.4 Hz", "the nearest is 640×480 at 60 Hz"];
+    let rates = [
+        "lines at 27.50 kHz and frames of 525 lines at 52.4 Hz",
+        "the nearest is 640×480 at 60 Hz",
+    ];
     says(project.sim("--board de10-lite --clock 22MHz", PIXELS).code(1), &rates);
     says(project.sim("", PIXELS).code(1), &["not yet had a whole frame"]);
     let project = Project::new(&[("picture.v", &PICTURE.replace("y >= 490", "y >= 590"))]);
-    says(project.sim("--board basys3 --clock 25MHz", PIXELS).code(1), &["vsync has no pulses; hsync has 31.25 kHz"]);
+    says(
+        project.sim("--board basys3 --clock 25MHz", PIXELS).code(1),
+        &["vsync has no pulses; hsync has 31.25 kHz"],
+    );
 }
 
 #[test]

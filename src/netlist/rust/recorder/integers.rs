@@ -1,14 +1,38 @@
 //! The methods of Rust's integers.
 
+use std::ops::{Range, RangeInclusive};
+
 use super::operations::Operand;
 use super::{Flow, Recorder};
 use crate::netlist::rust::expr::{Comparison, Expr, Exprs, Operator, ones};
 use crate::netlist::rust::value::Ty;
 
+/// A constant that a body calls `contains` on.
+#[diagnostic::on_unimplemented(
+    message = "of constants, only a range's `contains` has hardware",
+    label = "for an array, write `.into_iter().any(|it| it == value)`"
+)]
+pub trait Interval<T> {
+    /// Its start, its end, and whether it holds its end.
+    fn ends(&self) -> (T, T, bool);
+}
+
+impl<T: Copy> Interval<T> for Range<T> {
+    fn ends(&self) -> (T, T, bool) {
+        (self.start, self.end, false)
+    }
+}
+
+impl<T: Copy + PartialOrd> Interval<T> for RangeInclusive<T> {
+    fn ends(&self) -> (T, T, bool) {
+        (*self.start(), *self.end(), !self.is_empty())
+    }
+}
+
 impl Recorder {
     /// The method or the unary operator `name`, whose result is a `ty`.
     pub(super) fn integer_method(&self, name: &str, operands: &[Operand], ty: &Ty) -> Flow<Expr> {
-        use Operator::{Add, And, Mul, Or, Rem, Shl, Shr, Sub};
+        use Operator::{Add, And, Div, Mul, Or, Rem, Shl, Shr, Sub};
         let (a, own) = (operands[0].0, &operands[0].1);
         let (width, is_signed) = (own.width(), own.is_signed());
         let zero = self.exprs().number(0_u8, width);
@@ -96,6 +120,11 @@ impl Recorder {
                 let tests =
                     [compare(Comparison::Ne, a, zero), compare(Comparison::Eq, others, zero)];
                 self.exprs().fold(And, tests)
+            }
+            ("div_ceil", [b]) => {
+                let has_rest = compare(Comparison::Ne, binary(Rem, a, b.0)?, zero);
+                let carry = self.exprs().resize(has_rest, width, false);
+                binary(Add, binary(Div, a, b.0)?, carry)?
             }
             ("is_multiple_of", [b]) => {
                 let by_zero = compare(Comparison::Eq, b.0, zero);

@@ -26,6 +26,7 @@ pub use self::aggregates::Part;
 use self::exits::OpenScope;
 use self::flow::Held;
 pub use self::flow::{Flow, Stop, left};
+pub use self::integers::Interval;
 pub use self::patterns::{Arm, Literal, Pattern};
 pub use self::signals::{Access, Port, fixed_value};
 pub use self::wire::*;
