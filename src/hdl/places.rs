@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::sources::Sources;
+use super::sources::{File, Sources};
 use crate::source::Source;
 use crate::tools::harmless;
 use crate::{Diagnostic, Error};
@@ -41,6 +41,17 @@ fn find_word(text: &str, word: &str) -> Option<Range<usize>> {
         .find(|it| !it.is_empty() && it.eq_ignore_ascii_case(word))?;
     let start = found.as_ptr().addr() - text.as_ptr().addr();
     Some(start..start + found.len())
+}
+
+/// The same in all of `file` but the comments that end its lines.
+fn find_in_code(file: &File, word: &str) -> Option<Range<usize>> {
+    let (comment, mut start) = (if file.language == "vhd" { "--" } else { "//" }, 0);
+    file.source.text.split_inclusive('\n').find_map(|line| {
+        let found = find_word(line.split(comment).next().unwrap_or(line), word);
+        let found = found.map(|it| start + it.start..start + it.end);
+        start += line.len();
+        found
+    })
 }
 
 /// The letter and the number of a file's name as the tools have it, such as `f3.v` or `x12.sv`.
@@ -132,7 +143,7 @@ impl Sources {
             Some((*source, line.start + found.start..line.start + found.end))
         });
         let anywhere = |word: &str| {
-            self.files.iter().find_map(|it| Some((&it.source, find_word(&it.source.text, word)?)))
+            self.files.iter().find_map(|it| Some((&it.source, find_in_code(it, word)?)))
         };
         on_a_line
             .or(hinted.into_iter().next())

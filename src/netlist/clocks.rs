@@ -12,6 +12,7 @@ use std::collections::{HashMap, HashSet};
 use self::accumulator::Clock;
 pub use self::rates::Ratio;
 use super::{Graph, Net, Netlist, Node, Op, Role, Shape, Signal, State, Type, Update, source};
+use crate::hardware::Frequency;
 use crate::{Error, Result};
 
 /// The rate at which time is counted in a design that has no running clock.
@@ -79,7 +80,12 @@ pub fn retime(netlist: &Netlist, rates: &[(usize, u64)]) -> Result<Retimed> {
         return Ok(Retimed { netlist, clock, hertz });
     }
     let clocks = rates::running(&mut netlist, rates)?;
-    let base_hertz = netlist.base_rate(&clocks);
+    let mut base_hertz = netlist.base_rate(&clocks);
+    if rates.is_empty() {
+        // An oscillator may be slower than the slowest rate at which a design is run.
+        let steps = Frequency::MIN.hertz().div_ceil(base_hertz.rounded().max(1));
+        base_hertz = base_hertz * Ratio::whole(steps);
+    }
     let given = rates.iter().find(|it| Ratio::whole(it.1) == base_hertz);
     let clock = given.map_or_else(|| netlist.add_base(), |it| it.0);
     let base = netlist.values[clock][0];

@@ -25,6 +25,9 @@ fn a_rom_is_filled_from_each_kind_of_file() {
         let top = ROM.replace("NAME", &format!("../old/{}", name.to_uppercase()));
         assert_eq!(contents(&[("a.v", &top), (name, text)], 1), WORDS, "{name}");
     }
+    let lpm = "module top(input clk, input [2:0] address, output [11:0] q);
+        lpm_rom #(.lpm_width(12), .lpm_widthad(3), .lpm_file(\"words.mif\")) rom(address, clk, clk, 1'b1, q); endmodule";
+    assert_eq!(contents(&[("a.v", lpm), ("words.mif", MIF)], 2), WORDS);
     let vhdl = format!(
         "{IEEE} library altera_mf; use altera_mf.altera_mf_components.all;
          entity top is port (clk : in std_logic; address : in std_logic_vector(2 downto 0);

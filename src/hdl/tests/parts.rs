@@ -66,3 +66,21 @@ fn amds_buffers_pass_drive_and_let_go() {
     assert_eq!(module.ports[2].direction, Direction::InOut);
     module.check_family(None).unwrap();
 }
+
+#[test]
+fn a_clock_may_be_gated_or_sent_out_at_both_edges() {
+    let text = "module top(input clk, on, input [1:0] d, output q, heard, inout pin, output reg [7:0] count);
+        reg open = 0; always @(posedge clk) open <= on;
+        wire gated, spread; BUFGCE b(.I(clk), .CE(open), .O(gated)); always @(posedge gated) count <= count + 1;
+        ODDR #(.DDR_CLK_EDGE(\"SAME_EDGE\")) o(.C(clk), .D1(d[0]), .D2(d[1]), .Q(q));
+        SB_GB_IO #(.PIN_TYPE(6'b000001)) g(.PACKAGE_PIN(pin), .GLOBAL_BUFFER_OUTPUT(spread), .D_IN_0(heard));
+        endmodule";
+    let mut bench = Bench::new(&read(&[("a.v", text)]).unwrap(), &[]);
+    let cycle = |(on, d)| {
+        bench.set(&[("on", on), ("d", d), ("pin", on)]);
+        let [high, low] = [1, 0].map(|level| bench.set(&[("clk", level)]).get("q"));
+        [high, low, bench.get("count"), bench.get("spread") & bench.get("heard")]
+    };
+    let seen = [(1, 1), (1, 2), (0, 3), (0, 0)].map(cycle);
+    assert_eq!(seen, [[1, 0, 0, 1], [0, 1, 1, 1], [1, 1, 2, 0], [0, 0, 2, 0]]);
+}

@@ -63,6 +63,13 @@ fn each_pll_runs_at_its_rate_and_is_written_again_with_it() {
             Family::Series7,
         ),
         (ICE40, 12_000_000, 25_125_000, Family::Ice40),
+        (
+            "SB_PLL40_2F_PAD #(.DIVF(63), .DIVQ(4), .PLLOUT_SELECT_PORTB(\"GENCLK_HALF\"))
+               pll(.PACKAGEPIN(clk), .PLLOUTGLOBALB(made), .LOCK(locked), .RESETB(!rst));",
+            12_000_000,
+            24_000_000,
+            Family::Ice40,
+        ),
     ];
     for (instance, reference, made, family) in cases {
         let module = read(&[("a.v", &counting(instance))]).unwrap();
@@ -162,6 +169,10 @@ fn an_oscillator_needs_no_clock_and_a_shifted_clock_comes_later() {
     );
     let mut bench = Bench::new(&read(&[("a.v", &oscillator)]).unwrap(), &[]);
     assert_eq!([bench.tick(9).get("count"), bench.hertz], [9, 12_000_000]);
+
+    let slow = counting("SB_LFOSC o(.CLKLFPU(1'b1), .CLKLFEN(1'b1), .CLKLF(made));");
+    let mut bench = Bench::new(&read(&[("a.v", &slow)]).unwrap(), &[]);
+    assert_eq!([bench.tick(300).get("count"), bench.hertz], [100, 30_000]);
 
     let shifted = "module top(input clk, output reg [7:0] early, late); wire a, b, back;
         PLLE2_BASE #(.CLKFBOUT_MULT(10), .CLKOUT0_DIVIDE(10), .CLKOUT1_DIVIDE(10), .CLKOUT1_PHASE(90.0))

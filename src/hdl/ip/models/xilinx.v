@@ -45,7 +45,7 @@ module IOBUF (output O, inout IO, input I, input T);
     assign O = IO;
 endmodule
 
-// The enable is taken while the clock is low, so no pulse is cut short.
+// The enable is taken at the falling edge, so no pulse is cut short.
 module BUFGCE (output O, input CE = 1, input I);
     reg is_open;
     always @(negedge I) is_open <= CE;

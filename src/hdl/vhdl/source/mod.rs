@@ -6,6 +6,7 @@ mod components;
 mod constants;
 mod copy;
 mod file;
+mod generics;
 mod narrowing;
 mod overloads;
 mod tokens;
