@@ -124,7 +124,7 @@ fn mistakes_show_the_users_own_file_and_line() {
             game("wire x;\nassign leds = = 1;"),
             &["my game.v:4", "look at this line"][..],
         ),
-        ("a.v", game("\nabsent u(leds);"), &["a.v:4", "absent", "primitives are not known"]),
+        ("a.v", game("\nabsent u(leds);"), &["a.v:4", "absent", "all of the design's files"]),
         ("a.v", game("assign leds = `WHAT;"), &["a.v:3", "undefined macro"]),
         ("a.v", game("assign leds = 8\u{2019}d1;"), &["a.v:3", "U+2019"]),
         (

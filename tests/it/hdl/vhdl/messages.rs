@@ -103,7 +103,7 @@ fn what_no_hardware_does_is_refused_with_its_line() {
         ),
         (
             "\nu : pll port map (clock, leds(0));".to_owned(),
-            &["no entity for the component `pll`", "a.vhd:7:1"],
+            &["no entity for the component `pll`", "a.vhd:7:5"],
         ),
         (
             "\tleds <=\tswitches and /* é */ lost;".to_owned(),
