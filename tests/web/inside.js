@@ -1,7 +1,7 @@
 // The view inside a machine and a program, with pause, step and slow motion.
 
 import assert from "node:assert/strict";
-import { browserTest } from "./browser.js";
+import { PHONE, browserTest } from "./browser.js";
 
 /** The lit state and the lit arrow of the diagram. */
 const lit = (player) =>
@@ -90,6 +90,20 @@ browserTest("a program shows its word, its stacks and its variables", async (ben
   await player.replay(["sum.whyp"]);
   await player.key("r");
   await player.replay(["sum.whyp"]);
+});
+
+browserTest("a fault is shown whole on a phone, with its mark in sight", async (bench) => {
+  const source = `: MAIN  1 2 BEGIN BTN? UNTIL${"\n".repeat(80)}  BEGIN DROP AGAIN ;`;
+  const player = await bench.open([bench.write("late.whyp", source)], PHONE);
+  const { page } = player;
+  await page.locator("#source").dispatchEvent("wheel");
+  await player.key("1", 400);
+  assert.match(await player.text("word"), /underflow$/);
+  assert.ok(await page.locator("#word").evaluate((it) => it.scrollWidth <= it.clientWidth));
+  const [pane, mark] = await Promise.all(
+    ["#source", "mark"].map((it) => page.locator(it).boundingBox()),
+  );
+  assert.ok(mark.y >= pane.y && mark.y < pane.y + pane.height);
 });
 
 browserTest("a page can keep its inside to itself", async (bench) => {

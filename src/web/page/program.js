@@ -41,7 +41,10 @@ export function showProgram(chip, facts) {
         byId("word"),
         ending ? `Stopped after ${own?.word}: ${ending}` : `Running ${own?.word}${within}`,
       );
-      markToken(own?.token ?? null, isStill);
+      // The end of a program is worth a few lines, and takes the pane back from its reader.
+      const hasJustEnded = Boolean(ending) && !byId("word").classList.contains("ended");
+      byId("word").classList.toggle("ended", Boolean(ending));
+      markToken(own?.token ?? null, isStill, hasJustEnded);
       // Whoever pauses has come to look, and not to play.
       if (isStill && !hasBeenStill) secrets.setAttribute("open", "");
       hasBeenStill ||= isStill;

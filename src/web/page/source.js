@@ -9,7 +9,8 @@ const PATIENCE = 4;
 
 /**
  * @param {ProgramFacts["files"]} files
- * @returns {(token: Token | null, isStill: boolean) => void} Marks one token, or none.
+ * @returns {(token: Token | null, isStill: boolean, isUrgent: boolean) => void} Marks one token, or
+ *   none. An urgent mark is brought into sight, wherever the reader is.
  */
 export function showSource(files) {
   const pane = byId("source");
@@ -29,7 +30,7 @@ export function showSource(files) {
   /** @type {Token | null} */
   let marked = null;
   let timesMissing = PATIENCE;
-  return (token, isStill) => {
+  return (token, isStill, isUrgent) => {
     if (token !== marked) {
       mark.parentElement?.replaceChildren(mark.parentElement.textContent);
       if (token) place(mark, lines[token.file][token.line], token);
@@ -37,9 +38,10 @@ export function showSource(files) {
       // A step takes the pane back from its reader.
       if (isStill) isBeingRead = false;
     }
+    if (isUrgent) isBeingRead = false;
     if (!token || isBeingRead) return;
     timesMissing = isInSight(pane, mark) ? 0 : timesMissing + 1;
-    if (isStill || timesMissing >= PATIENCE) reveal(pane, mark);
+    if (isStill || isUrgent || timesMissing >= PATIENCE) reveal(pane, mark);
   };
 }
 
