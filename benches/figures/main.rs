@@ -6,6 +6,15 @@ mod engine;
 mod simulators;
 mod size;
 mod testbench;
+mod video;
+
+// The example of Pong, for `video`.
+#[path = "../../examples/pong/beam.rs"]
+mod beam;
+#[path = "../../examples/pong/court.rs"]
+mod court;
+#[path = "../../examples/pong/game.rs"]
+mod game;
 
 type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
@@ -17,6 +26,7 @@ fn main() -> Outcome {
         ("simulators", simulators::report),
         ("engine", engine::report),
         ("testbench", testbench::report),
+        ("video", video::report),
         ("size", size::report),
     ];
     for (name, report) in parts {

@@ -3,8 +3,9 @@ use std::time::Duration;
 use gatecade::sim::{Engine, Frame, Testbench, VirtualPanel};
 use gatecade::{Board, Result, flow};
 
-use super::beam::{HEIGHT, WIDTH};
-use super::*;
+use crate::beam::{HEIGHT, WIDTH};
+use crate::court::{Court, colour_at, played};
+use crate::game::{Pong, pong};
 
 /// Whether the monitor shows just what the plain Rust paints, in every pixel.
 fn shows(frame: &Frame, court: Court) -> bool {

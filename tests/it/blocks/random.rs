@@ -1,22 +1,11 @@
 //! Seeded random bodies, compiled by rustc: their Rust against Icarus, the engine and Verilator's
 //! lint.
 
+use std::fs;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{env, fs};
 
-use super::{generator, lint};
-
-/// The library that this test was linked with, which is the newest beside it.
-fn library(folder: &Path) -> PathBuf {
-    let files = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let is_ours = |path: &PathBuf| {
-        let name = path.file_name().unwrap().to_string_lossy();
-        name.starts_with("libgatecade-") && name.ends_with(".rlib")
-    };
-    files.filter(is_ours).max_by_key(|path| path.metadata().unwrap().modified().unwrap()).unwrap()
-}
+use super::{generator, lint, rustc};
 
 /// A failure leaves its folder behind, with the Rust and the Verilog of every seed.
 fn hold(seeds: Range<u64>) {
@@ -32,11 +21,9 @@ fn hold(seeds: Range<u64>) {
     let program = format!("{}{modules}fn main() {{\n{checks}}}\n", include_str!("frame.rs"));
     fs::write(folder.join("random.rs"), program).unwrap();
 
-    let dependencies = env::current_exe().unwrap().parent().unwrap().to_owned();
-    let mut rustc = Command::new(env::var_os("RUSTC").unwrap_or("rustc".into()));
+    let mut rustc = rustc();
     // Integers wrap in hardware, as they do in a release build.
-    rustc.args(["--edition=2024", "--cap-lints=allow", "-Coverflow-checks=off", "random.rs", "-L"]);
-    rustc.arg(&dependencies).arg(format!("--extern=gatecade={}", library(&dependencies).display()));
+    rustc.args(["-Coverflow-checks=off", "random.rs"]);
     for mut command in [rustc, Command::new(folder.join("random"))] {
         let done = command.current_dir(&folder).output().unwrap();
         let said = String::from_utf8_lossy(&[done.stdout, done.stderr].concat()).into_owned();
