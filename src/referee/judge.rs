@@ -1,8 +1,8 @@
 //! Follows a game from outside.
 
 use super::Rules;
-use super::model::fifteen::{LOSE_LED, TURN_LEDS, WIN_LED};
 use super::model::{Phase, Sight, State, Text, spelt};
+use crate::games::fifteen::rules::{LOSE_LED, TURN_LEDS, WIN_LED};
 use crate::sim::{Contacts, VirtualPanel};
 use crate::{Error, Result};
 
@@ -28,7 +28,7 @@ use crate::{Error, Result};
 pub struct Judge {
     rules: Rules,
     /// Where the contacts rest.
-    pub(super) contacts: Contacts,
+    pub(crate) contacts: Contacts,
     /// The states that fit all that has been seen. There is always one.
     possible: Vec<State>,
 }
@@ -87,23 +87,23 @@ impl Judge {
     }
 
     /// One of the states that the game may be in.
-    pub(super) fn state(&self) -> State {
+    pub(crate) fn state(&self) -> State {
         self.possible[0]
     }
 
     /// Narrows the states down by what another line of play has shown.
-    pub(super) fn assume(&mut self, is_so: impl Fn(State) -> bool) {
+    pub(crate) fn assume(&mut self, is_so: impl Fn(State) -> bool) {
         if let Some(&state) = self.possible.iter().find(|&&state| is_so(state)) {
             self.possible = vec![state];
         }
     }
 
-    pub(super) fn is_sure(&self) -> bool {
+    pub(crate) fn is_sure(&self) -> bool {
         self.possible.len() == 1
     }
 
     /// Strikes out the states that `shown` contradicts. If that is all, it returns the nearest.
-    pub(super) fn compare(&mut self, shown: Sight, ignores_turns: bool) -> Result<(), State> {
+    pub(crate) fn compare(&mut self, shown: Sight, ignores_turns: bool) -> Result<(), State> {
         let held = self.contacts.buttons;
         let faults = |state: &State| {
             let leds = (state.leds() ^ shown.leds) & if ignores_turns { !TURN_LEDS } else { !0 };
@@ -126,7 +126,7 @@ impl Judge {
     }
 
     /// What is wanted and what is shown, in words.
-    pub(super) fn contrast(&self, wanted: State, shown: Sight) -> [String; 2] {
+    pub(crate) fn contrast(&self, wanted: State, shown: Sight) -> [String; 2] {
         let mut texts = wanted.displays(self.contacts.buttons);
         let mut remark = "";
         if !self.is_sure() && !wanted.has_draw(self.contacts.buttons, shown) {
@@ -154,7 +154,7 @@ impl Judge {
 }
 
 /// Digit by digit, since a display may be caught between two of its texts.
-pub(super) fn wrong_digits(texts: &[Text], shown: Sight) -> usize {
+pub(crate) fn wrong_digits(texts: &[Text], shown: Sight) -> usize {
     (0..4).filter(|&place| !texts.iter().any(|&text| shown.has(text, place))).count()
 }
 

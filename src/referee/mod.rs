@@ -12,11 +12,11 @@
 
 mod judge;
 mod log;
-mod model;
+pub(crate) mod model;
 mod report;
-mod rule;
-mod table;
-mod trials;
+pub(crate) mod rule;
+pub(crate) mod table;
+pub(crate) mod trials;
 mod unbuildable;
 
 pub use judge::Judge;

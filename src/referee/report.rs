@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 /// The name of the warning about a design that simulates, but that `build` refuses.
-pub(super) const WILL_NOT_BUILD: &str = "will-not-build";
+pub(crate) const WILL_NOT_BUILD: &str = "will-not-build";
 
 /// The verdicts on one design. It displays as its broken rules and its warnings.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -1,11 +1,11 @@
 //! The referee's reasoning and its words, with no design in front of it.
 
 use super::log::Log;
-use super::model::code::{CrackTheCode, EDITING, SUBMITTING};
-use super::model::fifteen::{ADD, Fifteen, PASS, TURNS};
 use super::model::{Sight, State, contacts};
 use super::{Judge, Phase, Referee, Report, Rules};
 use crate::Design;
+use crate::games::crack_the_code::rules::{CrackTheCode, EDITING, SUBMITTING};
+use crate::games::fifteen::rules::{ADD, Fifteen, PASS, TURNS};
 use crate::hardware::panel::glyphs::{HEX, LETTER_T};
 use crate::hardware::{Frequency, Variant};
 use crate::sim::{Action, Contacts, VirtualPanel};

@@ -13,18 +13,16 @@ const LAYERS: &[&[&str]] = &[
     &["engine", "hdl", "parts"],
     &["whyp"],
     &["design", "Design", "LoadOptions", "Recipe"],
-    &["games", "fifteen"],
     &["board", "Board", "Shortfall", "diagram"],
     &["sim"],
-    &["check", "live", "referee", "web"],
+    &["check", "live", "referee", "games", "fifteen", "web"],
     &["toolchain"],
     &["flow"],
     &["cli"],
 ];
 
 /// Layers that stand side by side, so that the upper may not use the lower.
-const APART: [(&str, &str); 4] =
-    [("sim", "games"), ("board", "games"), ("toolchain", "sim"), ("flow", "sim")];
+const APART: [(&str, &str); 2] = [("toolchain", "sim"), ("flow", "sim")];
 
 fn files(path: &Path) -> Vec<PathBuf> {
     match fs::read_dir(path) {

@@ -1,5 +1,10 @@
 //! Crack the Code: what a player is told, and what the game needs of a board.
 
+mod draw;
+mod flashing;
+pub(crate) mod rules;
+pub(crate) mod trials;
+
 use crate::design::guide::{Cue, Guide, Move, Need, Shortcut, Sign, Urgency};
 use crate::design::panel::{BUTTONS, LEDS, PanelPort, SWITCHES};
 

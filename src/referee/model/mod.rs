@@ -1,14 +1,12 @@
 //! The rules of both games as plain models, written from the manual and not from the hardware.
 
-pub mod code;
-pub mod fifteen;
 mod slips;
 
-use self::code::CrackTheCode;
-use self::fifteen::Fifteen;
 pub use self::slips::Slips;
 use super::Rules;
 use super::rule::Rule;
+use crate::games::crack_the_code::rules::CrackTheCode;
+use crate::games::fifteen::rules::Fifteen;
 use crate::hardware::panel::glyphs::{HEX, LETTER_T};
 use crate::parts::shapes;
 use crate::sim::{Contacts, VirtualPanel};
@@ -34,7 +32,7 @@ pub enum Phase {
 }
 
 impl Phase {
-    pub(super) fn is_over(self) -> bool {
+    pub(crate) fn is_over(self) -> bool {
         matches!(self, Self::Won | Self::Lost)
     }
 }

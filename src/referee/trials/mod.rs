@@ -1,21 +1,18 @@
 //! What the referee tries. Each game is first steered everywhere by plain moves, and then each
 //! further rule is tested from the positions that were reached.
 
-mod code;
-mod contacts;
-mod die;
-mod draw;
-mod fifteen;
-mod flashing;
+pub mod contacts;
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
 use super::model::Slips;
-use super::model::code::{EDITING, NEW_GAME, SUBMITTING};
 use super::table::{Play, Position, Stop, Table};
 use super::{Rules, rule};
 use crate::Result;
+use crate::games::crack_the_code::rules::{EDITING, NEW_GAME, SUBMITTING};
+use crate::games::crack_the_code::trials as code;
+use crate::games::fifteen::trials as fifteen;
 use crate::parts::Ghost;
 use crate::sim::Contacts;
 
@@ -44,7 +41,9 @@ pub fn run(table: &mut Table) -> Result<()> {
 }
 
 /// The first of `positions` in each phase.
-fn one_in_each_phase<'a>(positions: impl IntoIterator<Item = &'a Position>) -> Vec<&'a Position> {
+pub fn one_in_each_phase<'a>(
+    positions: impl IntoIterator<Item = &'a Position>,
+) -> Vec<&'a Position> {
     let mut firsts = Vec::from_iter(positions);
     firsts.sort_by_key(|position| position.judge.phase());
     firsts.dedup_by_key(|position| position.judge.phase());
@@ -119,7 +118,7 @@ fn wander(table: &mut Table, seed: u64) -> Play {
 }
 
 /// The leftmost of some buttons.
-fn lowest(buttons: u8) -> u8 {
+pub fn lowest(buttons: u8) -> u8 {
     buttons & buttons.wrapping_neg()
 }
 

@@ -1,6 +1,6 @@
 use super::Bench;
 use crate::Result;
-use crate::referee::model::code::{Digits, EDITING, numbered};
+use crate::games::crack_the_code::rules::{Digits, EDITING, numbered};
 use crate::referee::model::contacts as at;
 use crate::referee::table::{Position, Table};
 use crate::referee::trials::code::{game, guess, play_to_both_ends, test_editing, test_rules};

@@ -1,8 +1,8 @@
 use super::Bench;
 use crate::Result;
+use crate::games::fifteen::rules::{ADD, TURNS};
 use crate::hardware::Variant;
 use crate::referee::model::contacts as at;
-use crate::referee::model::fifteen::{ADD, TURNS};
 use crate::referee::table::{PATIENCE_MS, Position, Table};
 use crate::referee::trials::fifteen::{
     count_turns, roll_for, test_contacts, test_long_waits, test_rules,

@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
-use super::{contacts, die, one_in_each_phase};
+use super::die;
+use super::rules::{ADD, PASS, SPARE, TURN_LEDS, TURNS};
 use crate::Result;
-use crate::referee::model::fifteen::{ADD, PASS, SPARE, TURN_LEDS, TURNS};
 use crate::referee::model::{Phase, contacts as at};
 use crate::referee::rule;
 use crate::referee::table::{PATIENCE_MS, Play, Position, Table};
+use crate::referee::trials::{contacts, one_in_each_phase};
 
 /// Returns the positions that plain moves have reached.
 pub fn run(table: &mut Table, start: &Position) -> Result<Vec<Position>> {

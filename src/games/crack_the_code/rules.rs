@@ -1,6 +1,6 @@
 //! Crack the Code.
 
-use super::{Phase, Sight, Text, contacts};
+use crate::referee::model::{Phase, Sight, Text, contacts};
 use crate::referee::rule::{self, Rule};
 use crate::sim::Contacts;
 

@@ -1,10 +1,11 @@
 //! The trials of Crack the Code.
 
-use super::{contacts, draw, flashing, lowest, one_in_each_phase};
+use super::rules::{CrackTheCode, Digits, EDITING, NEW_GAME, SUBMITTING, numbered};
+use super::{draw, flashing};
 use crate::Result;
-use crate::referee::model::code::{CrackTheCode, Digits, EDITING, NEW_GAME, SUBMITTING, numbered};
 use crate::referee::model::{Phase, State, contacts as at};
 use crate::referee::table::{Play, Position, Table};
+use crate::referee::trials::{contacts, lowest, one_in_each_phase};
 use crate::referee::{Judge, rule};
 
 const BUTTONS: [u8; 4] = [1, 2, 4, 8];

@@ -1,8 +1,8 @@
 //! The flashing at the end of Crack the Code.
 
-use super::code::game;
+use super::rules::{DARK, NEW_GAME, text};
+use super::trials::game;
 use crate::Result;
-use crate::referee::model::code::{DARK, NEW_GAME, text};
 use crate::referee::model::{Text, spelt};
 use crate::referee::rule;
 use crate::referee::table::{Finding, Play, Position, Stop, Table};

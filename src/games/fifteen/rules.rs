@@ -1,7 +1,7 @@
 //! Fifteen.
 
-use super::{Phase, Sight, Text, contacts};
 use crate::hardware::Variant;
+use crate::referee::model::{Phase, Sight, Text, contacts};
 use crate::referee::rule::{self, Rule};
 use crate::sim::Contacts;
 

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::code::{game, guess};
+use super::rules::{Digits, numbered, text};
+use super::trials::{game, guess};
 use crate::Result;
-use crate::referee::model::code::{Digits, numbered, text};
 use crate::referee::model::{Phase, spelt};
 use crate::referee::rule;
 use crate::referee::table::{Play, Position, Table};
