@@ -61,7 +61,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         is_lenient: args.rules.as_ref().is_some_and(|it| it.eq_ignore_ascii_case("fifteen")),
     };
     let Bench { mut design, board, .. } = source.load_aloud()?;
-    if design.image().is_none() && design.fitting().is_some() {
+    if design.image().is_none() && design.device_set().is_some() {
         note("warning: nothing can send `live` a program on a page; export the program itself");
     }
     if let Some(rules) = &args.rules {

@@ -36,7 +36,9 @@ impl Design {
     fn game_block(&self) -> Option<Box<dyn Game>> {
         match &self.kind {
             Kind::Program(_, image) => Some(Box::new(image.computer())),
-            Kind::Live(fitting, words) => Some(Box::new(Live::new(self.clock, fitting, *words))),
+            Kind::Live(device_set, words) => {
+                Some(Box::new(Live::new(self.clock, device_set, *words)))
+            }
             Kind::Game(make) => Some(make(self.clock)),
             Kind::Block(_) | Kind::Hdl(_) | Kind::Text(_) => None,
         }

@@ -25,7 +25,7 @@ pub use self::options::LoadOptions;
 pub(crate) use self::ports::{Port, PortBit, PortId};
 pub use self::recipe::Recipe;
 use self::top::TopModule;
-use crate::hardware::devices::Fitting;
+use crate::hardware::devices::DeviceSet;
 use crate::hardware::{Frequency, Game, Variant};
 use crate::hdl::Module;
 use crate::netlist::Netlist;
@@ -41,7 +41,7 @@ type Maker<T> = Arc<dyn Fn(Frequency) -> T + Send + Sync>;
 enum Kind {
     Program(Program, Arc<Image>),
     /// The CPU that takes programs from a host, and the size of its program memory.
-    Live(Fitting, usize),
+    Live(DeviceSet, usize),
     /// A Rust block with the panel's [`Pins`](crate::hardware::Pins).
     Game(Maker<Box<dyn Game>>),
     /// A Rust block with any ports.
@@ -112,7 +112,7 @@ impl Design {
 
     /// The whole CPU, with room for `words` instructions that a host sends.
     pub(crate) fn live(name: &str, clock: Frequency, words: usize) -> Self {
-        Self::game(name, clock, Kind::Live(Fitting::built_in(), words))
+        Self::game(name, clock, Kind::Live(DeviceSet::built_in(), words))
     }
 
     /// Any Verilog whose module `top` has the plain panel ports.
@@ -169,10 +169,10 @@ impl Design {
     pub(crate) fn for_board(&self, baud: u32, live_words: usize) -> Self {
         let mut kind = self.kind.clone();
         match &mut kind {
-            Kind::Program(_, image) if image.fitting.baud != baud => {
-                Arc::make_mut(image).fitting.baud = baud;
+            Kind::Program(_, image) if image.device_set.baud != baud => {
+                Arc::make_mut(image).device_set.baud = baud;
             }
-            Kind::Live(fitting, words) => (fitting.baud, *words) = (baud, live_words),
+            Kind::Live(device_set, words) => (device_set.baud, *words) = (baud, live_words),
             _ => return self.clone(),
         }
         self.remade(kind)
@@ -244,10 +244,10 @@ impl Design {
     }
 
     /// The devices of its CPU, if it has one.
-    pub(crate) fn fitting(&self) -> Option<&Fitting> {
+    pub(crate) fn device_set(&self) -> Option<&DeviceSet> {
         match &self.kind {
-            Kind::Live(fitting, _) => Some(fitting),
-            _ => self.image().map(|image| &image.fitting),
+            Kind::Live(device_set, _) => Some(device_set),
+            _ => self.image().map(|image| &image.device_set),
         }
     }
 }

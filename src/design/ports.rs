@@ -121,16 +121,17 @@ impl Design {
     /// In the order of their declaration, but a game's seven come first, under the panel's names.
     pub(crate) fn ports(&self) -> &[Port] {
         self.cache.ports.get_or_init(|| {
-            let ports = match (&self.kind, self.fitting()) {
+            let ports = match (&self.kind, self.device_set()) {
                 (Kind::Hdl(module), _) => module
                     .ports
                     .iter()
                     .map(|it| Port::of_hdl(it, &module.netlist.signals))
                     .collect(),
                 (Kind::Game(_) | Kind::Block(_), _) => of_hierarchy(&self.hierarchy()),
-                (_, fitting) => {
+                (_, device_set) => {
                     let prefix = self.panel_prefix.as_deref().unwrap_or_default();
-                    let devices = fitting.into_iter().flat_map(|it| it.pins()).map(Port::of_device);
+                    let devices =
+                        device_set.into_iter().flat_map(|it| it.pins()).map(Port::of_device);
                     let own = |signal: Signal| {
                         let is_input = signal.role == Role::Input;
                         let signal = Signal { path: format!("{prefix}{}", signal.path), ..signal };
@@ -189,7 +190,7 @@ impl Design {
     /// What a top module calls the port `name`. It may not be a reserved word or the module's own name.
     pub(crate) fn top_port_name(&self, name: &str) -> String {
         let plain = verilog::plain(name);
-        let is_taken_from_a_device = self.fitting().is_some()
+        let is_taken_from_a_device = self.device_set().is_some()
             && (plain.starts_with("panel_")
                 || ["core", "drain", "sampled", "pull_down", "static_display"].contains(&&*plain));
         let is_taken = verilog::is_reserved(&plain) || plain == self.top && self.is_game();

@@ -17,7 +17,6 @@ pub const IS_VECTOR: &str = "is_vector";
 
 /// A port of the top module.
 #[derive(Clone)]
-#[allow(dead_code)]
 pub struct Port {
     pub name: String,
     /// As it is used: an `inout` that is only read is an input, one that is always driven is an

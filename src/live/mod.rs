@@ -131,7 +131,7 @@ impl Link {
 /// Whether the board has all that `image` needs.
 fn check(image: &Image, board: Identity) -> Result<()> {
     if let Some((_, device)) =
-        image.fitting.devices.iter().find(|it| usize::from(it.0) > built_in().len())
+        image.device_set.devices.iter().find(|it| usize::from(it.0) > built_in().len())
     {
         return Err(Error::Request(format!(
             "`live` does not have the pins of `{}`\n\

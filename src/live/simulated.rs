@@ -7,7 +7,7 @@ use crate::design::simulation::Connections;
 use crate::engine::{Engine, Simulator};
 use crate::hardware::Frequency;
 use crate::hardware::cpu::instruction::ROM_WORDS;
-use crate::hardware::devices::{BAUD, Fitting};
+use crate::hardware::devices::{BAUD, DeviceSet};
 use crate::sim::tether::Tether;
 use crate::{Design, Result};
 
@@ -25,7 +25,7 @@ impl Simulated {
         let clock = Frequency::from_hertz(HERTZ)?;
         let design = Design::live("live", clock, ROM_WORDS);
         let (board, _) = design.simulate(Engine::Compiled, &Connections::of_computer(clock))?;
-        Ok(Self { board, clock, tether: Tether::new(&Fitting::built_in(), clock) })
+        Ok(Self { board, clock, tether: Tether::new(&DeviceSet::built_in(), clock) })
     }
 }
 

@@ -28,7 +28,6 @@ use crate::Result;
 use crate::netlist::Netlist;
 
 /// What a host that runs a part as a netlist must know of it.
-#[allow(dead_code)] // Until the page takes it.
 pub trait Part: Copy {
     /// The name of its type.
     const NAME: &str;

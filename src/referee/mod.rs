@@ -15,7 +15,7 @@ mod log;
 pub(crate) mod model;
 mod report;
 pub(crate) mod rule;
-pub(crate) mod table;
+pub(crate) mod tester;
 pub(crate) mod trials;
 mod unbuildable;
 
@@ -25,7 +25,7 @@ pub use report::{Report, Verdict, Warning};
 
 use self::report::WILL_NOT_BUILD;
 use self::rule::Rule;
-use self::table::Table;
+use self::tester::Tester;
 use crate::board::Binding;
 use crate::hardware::Variant;
 use crate::{Board, Design, Error, Result};
@@ -90,17 +90,17 @@ impl Referee {
         };
         let (binding, finer): (Vec<Rule>, Vec<Rule>) =
             rule::all(self.rules).iter().copied().partition(counts);
-        let last_straws = if self.stops_early { binding.clone() } else { Vec::new() };
-        let mut table = Table::new(design, board, self.rules, last_straws)?;
-        trials::run(&mut table)?;
+        let fatal_rules = if self.stops_early { binding.clone() } else { Vec::new() };
+        let mut tester = Tester::new(design, board, self.rules, fatal_rules)?;
+        trials::run(&mut tester)?;
 
         let source = design.warnings().iter().map(|it| Warning::new("source", it.to_string()));
         let refusal = unbuildable::has_latch_or_loop(&design.netlist()?)
             .then(|| Warning::new(WILL_NOT_BUILD, unbuildable::REASON.to_owned()));
         let source = refusal.into_iter().chain(source);
-        let broken = finer.iter().map(|&it| table.verdict(it)).filter(|it| it.script.is_some());
+        let broken = finer.iter().map(|&it| tester.verdict(it)).filter(|it| it.script.is_some());
         Ok(Report {
-            rules: binding.iter().map(|&it| table.verdict(it)).collect(),
+            rules: binding.iter().map(|&it| tester.verdict(it)).collect(),
             warnings: broken.map(|it| Warning::new(&it.name, it.message)).chain(source).collect(),
         })
     }

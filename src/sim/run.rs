@@ -9,7 +9,7 @@ use crate::engine::{Compiled, Engine, Simulator};
 use crate::hardware::Frequency;
 use crate::hardware::cpu::Computer;
 use crate::hardware::cpu::instruction::Instruction;
-use crate::hardware::devices::Fitting;
+use crate::hardware::devices::DeviceSet;
 use crate::whyp::{Halt, Image, Program};
 use crate::{Error, Result};
 
@@ -98,17 +98,17 @@ impl<'a> Run<'a> {
             true => &mut compiled_computer(&image.computer())?,
             false => &mut stepped_computer(image.computer(), self.recording),
         };
-        self.execute(&image, &image.fitting, cpu)
+        self.execute(&image, &image.device_set, cpu)
     }
 
     /// Runs each `T{ ... -> ... }T` case in order, with memory as the one before left it.
     pub fn test(mut self) -> Result<Vec<Result<()>>> {
         let program = self.program;
-        let (mut memory, fitting) = (program.first_memory(), program.test_fitting());
+        let (mut memory, device_set) = (program.first_memory(), program.test_device_set());
         // Compiling takes longer than most cases, so they all share one CPU.
         let shared = self
             .is_compiled()?
-            .then(|| compiled_computer(&Computer::blank(Frequency::MIN, &fitting)));
+            .then(|| compiled_computer(&Computer::blank(Frequency::MIN, &device_set)));
         let mut shared = shared.transpose()?;
         let mut stack_of = |word| -> Result<Vec<u16>> {
             let image = program.image_of(word, &[], Frequency::MIN, false)?;
@@ -116,11 +116,11 @@ impl<'a> Run<'a> {
             let cpu: &mut dyn Simulator = match &mut shared {
                 Some(cpu) => reload(cpu, &rom, &memory)?,
                 None => &mut stepped_computer(
-                    Computer::loaded(Frequency::MIN, &fitting, &rom, &memory),
+                    Computer::loaded(Frequency::MIN, &device_set, &rom, &memory),
                     self.recording,
                 ),
             };
-            let stack = self.execute(&image, &fitting, cpu)?.stack;
+            let stack = self.execute(&image, &device_set, cpu)?.stack;
             memory = debugger::cells(cpu, MEMORY).unwrap_or_default()[..memory.len()].to_vec();
             Ok(stack)
         };
@@ -153,10 +153,10 @@ impl<'a> Run<'a> {
     fn execute(
         &mut self,
         image: &Image,
-        fitting: &Fitting,
+        device_set: &DeviceSet,
         cpu: &mut dyn Simulator,
     ) -> Result<Outcome> {
-        let mut terminal = Terminal::new(fitting);
+        let mut terminal = Terminal::new(device_set);
         let ending = start_up(image, cpu).and_then(|()| self.follow(image, cpu, &mut terminal));
         let stack = debugger::data_stack(cpu).unwrap_or_default();
         terminal.drain(cpu)?;

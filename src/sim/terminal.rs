@@ -7,7 +7,7 @@ use super::debugger;
 use super::tether::Tether;
 use crate::engine::Simulator;
 use crate::hardware::Frequency;
-use crate::hardware::devices::{Access, Fitting, console};
+use crate::hardware::devices::{Access, DeviceSet, console};
 use crate::whyp::Image;
 use crate::{Error, Result};
 
@@ -28,9 +28,9 @@ pub struct Terminal {
 }
 
 impl Terminal {
-    pub fn new(fitting: &Fitting) -> Self {
-        let is_new = fitting.path("console", "is_new.q");
-        Self { tether: Tether::new(fitting, Frequency::MIN), is_new, quiet_at: 0, shown: 0 }
+    pub fn new(device_set: &DeviceSet) -> Self {
+        let is_new = device_set.path("console", "is_new.q");
+        Self { tether: Tether::new(device_set, Frequency::MIN), is_new, quiet_at: 0, shown: 0 }
     }
 
     /// The addresses at which the program looks for a key.

@@ -4,7 +4,7 @@ use super::serial::SerialLine;
 use crate::Result;
 use crate::engine::Simulator;
 use crate::hardware::Frequency;
-use crate::hardware::devices::{Fitting, PlacedPins, console};
+use crate::hardware::devices::{DeviceSet, PlacedPins, console};
 
 /// The computer must be wired by `Connections::of_computer`. Its contacts all stay open.
 pub struct Tether {
@@ -20,11 +20,11 @@ pub struct Tether {
 }
 
 impl Tether {
-    pub fn new(fitting: &Fitting, clock: Frequency) -> Self {
-        let pins = fitting.pins();
+    pub fn new(device_set: &DeviceSet, clock: Frequency) -> Self {
+        let pins = device_set.pins();
         let mask =
             |name| pins.iter().find(|it| it.group.name == name).map_or(0, PlacedPins::mask).into();
-        let mut line = SerialLine::new(clock, fitting.baud);
+        let mut line = SerialLine::new(clock, device_set.baud);
         line.observe(0, true);
         Self { line, now: 0, rx: mask(console::RX), tx: mask(console::TX), driven: true }
     }

@@ -120,7 +120,7 @@ impl Wirer<'_> {
 
     fn serial(&mut self, serial: &Serial) -> Result<Value> {
         let design = self.design;
-        let baud = self.baud.unwrap_or_else(|| match design.fitting() {
+        let baud = self.baud.unwrap_or_else(|| match design.device_set() {
             Some(_) => serial.baud,
             None => likely_baud(design, self.rate, serial.baud),
         });

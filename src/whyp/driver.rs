@@ -19,7 +19,7 @@ use super::unit::Unit;
 use crate::hardware::Frequency;
 use crate::hardware::cpu::Cut;
 use crate::hardware::cpu::instruction::{Instruction, ROM_WORDS, STACK_CELLS};
-use crate::hardware::devices::{Fitting, MOST_PINS};
+use crate::hardware::devices::{DeviceSet, MOST_PINS};
 use crate::{Error, Result};
 
 #[derive(Clone, Copy)]
@@ -89,7 +89,7 @@ impl Attempt {
 }
 
 fn verified(image: Image) -> Result<Image> {
-    if image.fitting.has_too_many_pins() {
+    if image.device_set.has_too_many_pins() {
         return Err(Error::Design(format!(
             "the program uses too many pins\n\
              its devices may have {MOST_PINS} inputs and {MOST_PINS} outputs in all"
@@ -167,7 +167,7 @@ impl Unit {
         let [data_depth, return_depth] = effects::proved_depths(effects, self.start(), STACK_CELLS);
         let accesses = slots.clone().filter_map(|slot| slot.instruction.access());
         Image {
-            fitting: Fitting::new(&module.devices, accesses),
+            device_set: DeviceSet::new(&module.devices, accesses),
             module: Arc::clone(module),
             slots: slots.collect(),
             effects: self.words.iter().copied().zip(effects.iter().copied()).collect(),

@@ -11,7 +11,7 @@ use super::ir::{Body, Halt, Origin, WordId};
 use crate::hardware::Frequency;
 use crate::hardware::cpu::instruction::Instruction;
 use crate::hardware::cpu::{Computer, Cut};
-use crate::hardware::devices::{Access, Fitting};
+use crate::hardware::devices::{Access, DeviceSet};
 
 /// How to compile.
 #[derive(Clone, Copy, Debug)]
@@ -44,7 +44,7 @@ pub struct Image {
     pub(super) bodies: Vec<(WordId, Body)>,
     pub options: Options,
     pub cut: Cut,
-    pub fitting: Fitting,
+    pub device_set: DeviceSet,
     /// Where start-up enters the program.
     pub entry: u16,
     pub memory_cells: usize,
@@ -86,6 +86,6 @@ impl Image {
 
     /// The hardware that runs this program, cut down to it.
     pub fn computer(&self) -> Computer {
-        Computer::new(self.options.clock, self.rom(self.cut.rom_words), self.cut, &self.fitting)
+        Computer::new(self.options.clock, self.rom(self.cut.rom_words), self.cut, &self.device_set)
     }
 }

@@ -14,7 +14,7 @@ use super::memory::Memory;
 use super::prompt::Prompt;
 use super::sources::Span;
 use super::unit::Reach;
-use crate::hardware::devices::Fitting;
+use crate::hardware::devices::DeviceSet;
 use crate::hardware::{Device, Frequency};
 use crate::source::{Diagnostic, Source};
 use crate::{Error, Result};
@@ -150,10 +150,10 @@ impl Program {
     }
 
     /// The addressed devices that any test case uses.
-    pub(crate) fn test_fitting(&self) -> Fitting {
+    pub(crate) fn test_device_set(&self) -> DeviceSet {
         let reach = Reach::new(&self.module, self.module.test_halves());
         let access = |(op, _)| if let Op::Bus(access) = op { Some(access) } else { None };
-        Fitting::new(&self.module.devices, reach.ops().filter_map(access))
+        DeviceSet::new(&self.module.devices, reach.ops().filter_map(access))
     }
 
     /// The same program, whose `RANDOM` gives `draws` over and over, each modulo its limit.

@@ -105,7 +105,7 @@ impl Unbound {
     pub(super) fn may_be_left_out(&self, design: &Design) -> bool {
         let port = design.port(self.port);
         let is_panels = panel::all().any(|it| it.1.name == port.name);
-        !port.is_clock && (is_panels || port.name == tone::PIN || design.fitting().is_none())
+        !port.is_clock && (is_panels || port.name == tone::PIN || design.device_set().is_none())
     }
 
     pub(super) fn warning(&self, design: &Design) -> String {
@@ -142,7 +142,7 @@ pub(super) fn refuse(design: &Design, board: &Board, binding: &Binding) -> Resul
             format!("add [serial] with `rx` and `tx` to its file; {show}"),
         ));
     }
-    if !first.is_in_constraints && design.fitting().is_some() {
+    if !first.is_in_constraints && design.device_set().is_some() {
         let kind = if port.direction == Direction::Input { "inputs" } else { "outputs" };
         let help = format!("add [{kind}.{}] with `pins` to its file; {show}", port.name);
         return Err(Error::refused(lacks(format!("{kind} `{}`", port.name)), help));

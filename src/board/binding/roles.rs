@@ -270,7 +270,7 @@ impl Placer<'_> {
             }
             // A program's group of pins may be wider than the board's, as a colour may.
             let may_be_cut =
-                (COLOURS.contains(&role) || design.fitting().is_some()) && has_port(role);
+                (COLOURS.contains(&role) || design.device_set().is_some()) && has_port(role);
             if is_panels(role) || may_be_cut || DAC.iter().any(|it| it.0 == role) {
                 settled.insert(claim.bit);
             }

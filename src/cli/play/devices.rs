@@ -74,7 +74,7 @@ impl Entry {
 /// The action of a line that has a name and a value. A program's pins are set in hex.
 fn setting(line: &str, panel: &VirtualPanel) -> Result<Action, String> {
     let (name, value) = line.trim().split_once(' ').unwrap_or_default();
-    let action = match panel.design().fitting() {
+    let action = match panel.design().device_set() {
         Some(_) => {
             Action::Pins(name.into(), values::hex(value.trim(), 4).ok_or(values::NAME_AND_LEVELS)?)
         }
@@ -122,7 +122,9 @@ pub fn title(panel: &VirtualPanel, entry: Option<&Entry>) -> String {
     match entry {
         Some(Entry::Console) => "typing; tab ends".to_owned(),
         Some(Entry::Keyboard) => "keys go to PS/2; tab ends".to_owned(),
-        Some(Entry::Port(line)) if panel.design().fitting().is_some() => format!("in hex: {line}▏"),
+        Some(Entry::Port(line)) if panel.design().device_set().is_some() => {
+            format!("in hex: {line}▏")
+        }
         Some(Entry::Port(line)) => format!("set {line}▏"),
         None => {
             let can_type = has_console(panel) || panel.front().keyboard.is_some();

@@ -1,7 +1,7 @@
 //! Crack the Code: what a player is told, and what the game needs of a board.
 
-mod draw;
-mod flashing;
+pub(crate) mod draw;
+pub(crate) mod flashing;
 pub(crate) mod rules;
 pub(crate) mod trials;
 

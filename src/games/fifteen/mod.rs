@@ -1,7 +1,7 @@
 //! Fifteen: the game around a controller, what a player is told, and what it needs of a board.
 
 pub(super) mod controller;
-mod die;
+pub(crate) mod die;
 pub(crate) mod rules;
 pub(crate) mod trials;
 

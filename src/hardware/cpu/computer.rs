@@ -7,7 +7,7 @@ use super::instruction::{Instruction, Port, ROM_WORDS};
 use super::outputs::Outputs;
 use super::slot::Slot;
 use super::{Cpu, Cut, Rom};
-use crate::hardware::devices::Fitting;
+use crate::hardware::devices::DeviceSet;
 use crate::hardware::{Frequency, Game, Panel, Pins};
 
 /// A program's ROM, the CPU and the devices that the program uses, behind the panel.
@@ -34,15 +34,15 @@ pub struct Computer {
 
 impl Computer {
     /// `rom` holds `cut.rom_words` instructions.
-    pub fn new(clock: Frequency, rom: Vec<Instruction>, cut: Cut, fitting: &Fitting) -> Self {
-        let slots = fitting.devices.len();
+    pub fn new(clock: Frequency, rom: Vec<Instruction>, cut: Cut, device_set: &DeviceSet) -> Self {
+        let slots = device_set.devices.len();
         let fitted = Devices::used_by(&rom);
         Self {
             pins: Default::default(),
             sense: (slots > 0).then(Signal::default).into_iter().collect(),
             drive: (slots > 0).then(Signal::default).into_iter().collect(),
-            slots: (0..slots).map(|index| Slot::new(fitting, index, clock)).collect(),
-            depth: fitting.counts_depth.then(Depth::default).into_iter().collect(),
+            slots: (0..slots).map(|index| Slot::new(device_set, index, clock)).collect(),
+            depth: device_set.counts_depth.then(Depth::default).into_iter().collect(),
             cpu: Cpu::new(cut),
             rom: Rom::new(rom),
             inputs: Inputs::new(fitted),
@@ -52,18 +52,18 @@ impl Computer {
     }
 
     /// The whole CPU with every port, for a simulator that loads one program after another.
-    pub fn blank(clock: Frequency, fitting: &Fitting) -> Self {
+    pub fn blank(clock: Frequency, device_set: &DeviceSet) -> Self {
         // With every line set somewhere in the ROM, nothing is left out.
         let every_line = Instruction::from(u64::MAX);
         let mut rom = Port::ALL.map(|port| Instruction { port, ..every_line }).to_vec();
         rom.resize(ROM_WORDS, Instruction::default());
-        Self::new(clock, rom, Cut::WHOLE, fitting)
+        Self::new(clock, rom, Cut::WHOLE, device_set)
     }
 
     /// The same as [`blank`](Self::blank), with `rom` and `memory` loaded.
     pub fn loaded(
         clock: Frequency,
-        fitting: &Fitting,
+        device_set: &DeviceSet,
         rom: &[Instruction],
         memory: &[u16],
     ) -> Self {
@@ -72,7 +72,7 @@ impl Computer {
         Self {
             cpu: Cpu::with_memory(Cut::WHOLE, memory),
             rom: Rom::new(rom),
-            ..Self::blank(clock, fitting)
+            ..Self::blank(clock, device_set)
         }
     }
 }

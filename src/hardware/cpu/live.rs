@@ -9,7 +9,7 @@ use super::outputs::Outputs;
 use super::protocol::{Identity, SYMBOLS, VERSION};
 use super::slot::Slot;
 use super::{Cpu, Cut, Loader};
-use crate::hardware::devices::{Fitting, console};
+use crate::hardware::devices::{DeviceSet, console};
 use crate::hardware::{Frequency, Game, Panel, Pins};
 
 /// The whole CPU with every built-in device, and a program memory that the serial port fills.
@@ -19,7 +19,7 @@ use crate::hardware::{Frequency, Game, Panel, Pins};
 #[derive(LogicBlock)]
 pub struct Live {
     pins: Pins,
-    /// This and the next are as in a [`Computer`](super::Computer) with the same fitting.
+    /// This and the next are as in a [`Computer`](super::Computer) with the same devices.
     sense: [Signal<In, Bits<32>>; 1],
     drive: [Signal<Out, Bits<32>>; 1],
     loader: Loader,
@@ -37,12 +37,12 @@ pub struct Live {
 }
 
 impl Live {
-    /// `rom_words` is 512, 1,024 or 2,048, and `fitting` is [`Fitting::built_in`].
-    pub fn new(clock: Frequency, fitting: &Fitting, rom_words: usize) -> Self {
+    /// `rom_words` is 512, 1,024 or 2,048, and `device_set` is [`DeviceSet::built_in`].
+    pub fn new(clock: Frequency, device_set: &DeviceSet, rom_words: usize) -> Self {
         let identity = Identity { version: VERSION, rom_words, memory_cells: MEMORY_CELLS, clock };
         let fitted =
             Devices::used_by(&Port::ALL.map(|port| Instruction { port, ..Default::default() }));
-        let mut tapped = fitting.clone();
+        let mut tapped = device_set.clone();
         tapped.devices[0].1 = console::tapped();
         Self {
             pins: Default::default(),
@@ -52,7 +52,7 @@ impl Live {
             lanes: std::array::from_fn(|_| Lane::for_words(rom_words)),
             cpu: Cpu::new(Cut { rom_words, ..Cut::WHOLE }),
             console: Slot::new(&tapped, 0, clock),
-            tone: Slot::new(fitting, 1, clock),
+            tone: Slot::new(device_set, 1, clock),
             depth: Default::default(),
             inputs: Inputs::new(fitted),
             outputs: Outputs::new(fitted),

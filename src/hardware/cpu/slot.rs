@@ -2,7 +2,7 @@ use gatecade::prelude::*;
 
 use super::instruction::Instruction;
 use crate::hardware::Frequency;
-use crate::hardware::devices::{Direction, Fitting, Plug};
+use crate::hardware::devices::{DeviceSet, Direction, Plug};
 
 /// One addressed device, with what picks out its instructions and its pins.
 ///
@@ -37,10 +37,11 @@ pub struct Slot {
 }
 
 impl Slot {
-    /// For that one of the fitting's devices.
-    pub fn new(fitting: &Fitting, index: usize, clock: Frequency) -> Self {
-        let (number, device) = &fitting.devices[index];
-        let first = |direction| Constant::new((fitting.width_of(index, direction) % 32).to_bits());
+    /// For that one of the devices of the set.
+    pub fn new(device_set: &DeviceSet, index: usize, clock: Frequency) -> Self {
+        let (number, device) = &device_set.devices[index];
+        let first =
+            |direction| Constant::new((device_set.width_of(index, direction) % 32).to_bits());
         let mask = |direction| Constant::new(((1_u32 << device.width(direction)) - 1).to_bits());
         Self {
             clock: Default::default(),
@@ -51,7 +52,7 @@ impl Slot {
             value: Default::default(),
             sense: Default::default(),
             drive: Default::default(),
-            device: Plug::new(device.block(fitting.rates(clock))),
+            device: Plug::new(device.block(device_set.rates(clock))),
             reading: Default::default(),
             writing: Default::default(),
             register: Default::default(),

@@ -3,22 +3,22 @@
 mod comparator;
 pub mod console;
 mod description;
-mod fitting;
 mod lsx;
 mod noise;
 mod pins;
 mod rng;
+mod set;
 mod socket;
 pub mod tone;
 mod uart;
 
 pub use comparator::Comparator;
 pub use description::{Access, Device, Direction, PIN_NAMES, is_pin_name, pin_name};
-pub use fitting::{Fitting, MOST_PINS, PlacedPins};
 pub use lsx::Lsx;
 pub use noise::Noise;
 pub use pins::pin_group;
 pub use rng::Rng;
+pub use set::{DeviceSet, MOST_PINS, PlacedPins};
 pub use socket::{Peripheral, Plug, Socket};
 pub use tone::Tone;
 pub use uart::{BAUD, UartReceiver, UartTransmitter, cycles_per_bit};

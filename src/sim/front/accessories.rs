@@ -67,7 +67,7 @@ impl Desk {
     pub fn add_accessories(&mut self, design: &Design) -> Result<()> {
         // A program names its own groups of pins, so for one only our exact names count.
         let may_count = |name: &str| {
-            design.fitting().is_none() || [console::RX, console::TX, tone::PIN].contains(&name)
+            design.device_set().is_none() || [console::RX, console::TX, tone::PIN].contains(&name)
         };
         let spare = design.port_ids().filter(|(id, port)| {
             may_count(&port.name) && !design.bits_of(*id).any(|bit| self.has_part_on(bit))

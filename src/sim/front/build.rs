@@ -29,7 +29,7 @@ impl Front {
         maker.number_parts();
         if let Some(serial) = &mut maker.front.serial {
             serial.baud = design
-                .fitting()
+                .device_set()
                 .map(|it| it.baud)
                 .or(board.map(|it| it.baud))
                 .unwrap_or(serial.baud);
@@ -298,7 +298,7 @@ impl<'a> Maker<'a> {
             let is_panels =
                 design.is_game() && crate::design::panel::all().any(|it| it.1.name == port.name);
             let is_used = self.front.is_plain
-                || design.fitting().is_some()
+                || design.device_set().is_some()
                 || design.bits_of(id).any(|bit| design.is_used(bit));
             self.front.ports.push(PortView {
                 inputs,

@@ -43,7 +43,6 @@ pub(crate) struct Caption {
 }
 
 /// A button or a switch.
-#[allow(dead_code)] // Until the page takes it.
 pub(crate) struct Contact {
     /// What is printed beside it, and the row or cluster that it is in.
     pub label: String,
@@ -59,7 +58,6 @@ pub(crate) struct Contact {
 }
 
 /// An LED. The three of an RGB LED follow each other, and have one label.
-#[allow(dead_code)] // Until the page takes it.
 pub(crate) struct Lamp {
     pub label: String,
     pub group: String,
@@ -69,7 +67,6 @@ pub(crate) struct Lamp {
 }
 
 /// Digits that share their segments. A static digit is a display of its own, always selected.
-#[allow(dead_code)] // Until the page takes it.
 pub(crate) struct Display {
     pub label: String,
     /// The port of its segments.

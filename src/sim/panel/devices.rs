@@ -30,12 +30,12 @@ impl VirtualPanel {
 
     /// The rate that the design's serial port seems to have, if that is not the terminal's.
     pub(crate) fn likely_baud(&self) -> Option<u32> {
-        let assumed = self.baud().filter(|_| self.design.fitting().is_none())?;
+        let assumed = self.baud().filter(|_| self.design.device_set().is_none())?;
         Some(likely_baud(&self.design, self.rate, assumed)).filter(|&it| it != assumed)
     }
 
     pub(in crate::sim) fn no_console(&self) -> Error {
-        let help = match self.design.fitting() {
+        let help = match self.design.device_set() {
             Some(_) => "read it with `KEY` in the program",
             None => "put ports on the board's serial pins, or call them `uart_rx` and `uart_tx`",
         };
@@ -78,7 +78,7 @@ impl VirtualPanel {
 
 /// The signal that holds the hertz of `TONE`, if the program has one.
 pub(crate) fn pitch_path(image: &Image) -> Option<String> {
-    image.fitting.path(tone::NAME, tone::PITCH)
+    image.device_set.path(tone::NAME, tone::PITCH)
 }
 
 pub(super) fn unknown(kind: &'static str, name: &str, names: &[&str]) -> Error {

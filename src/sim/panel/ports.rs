@@ -136,7 +136,8 @@ impl VirtualPanel {
     }
 
     fn group(&self, name: &str) -> Result<PortId> {
-        let groups = self.design.fitting().map(|fitting| fitting.pins()).unwrap_or_default();
+        let groups =
+            self.design.device_set().map(|device_set| device_set.pins()).unwrap_or_default();
         let names = Vec::from_iter(groups.iter().map(|it| it.group.name.as_str()));
         let found = names
             .iter()

@@ -1,27 +1,30 @@
 use super::Bench;
 use crate::Result;
 use crate::games::crack_the_code::rules::{Digits, EDITING, numbered};
+use crate::games::crack_the_code::trials::{
+    game, guess, play_to_both_ends, test_editing, test_rules,
+};
+use crate::games::crack_the_code::{draw, flashing};
 use crate::referee::model::contacts as at;
-use crate::referee::table::{Position, Table};
-use crate::referee::trials::code::{game, guess, play_to_both_ends, test_editing, test_rules};
-use crate::referee::trials::{contacts, draw, first_look, flashing, wander};
+use crate::referee::tester::{Position, Tester};
+use crate::referee::trials::{contacts, first_look, wander};
 use crate::referee::{Phase, Rules, rule};
 
 fn bench() -> Bench {
     Bench::new(Rules::CrackTheCode, include_str!("code.v"))
 }
 
-fn editing(table: &mut Table, start: &Position) -> Result<Position> {
-    table.steer(start, |it| it.press(1).and_then(|()| it.switches(EDITING))).map(Option::unwrap)
+fn editing(tester: &mut Tester, start: &Position) -> Result<Position> {
+    tester.steer(start, |it| it.press(1).and_then(|()| it.switches(EDITING))).map(Option::unwrap)
 }
 
 /// The end of a game in which the last guess is 8888, or else the code.
-fn over(table: &mut Table, start: &Position, phase: Phase) -> Result<Position> {
-    let editing = editing(table, start)?;
-    let over = table.steer(&editing, |table| {
-        draw::find_code(table)?;
-        while table.judge.phase() != phase {
-            guess(table, if phase == Phase::Won { game(&table.judge).code } else { [8; 4] }, 1)?;
+fn over(tester: &mut Tester, start: &Position, phase: Phase) -> Result<Position> {
+    let editing = editing(tester, start)?;
+    let over = tester.steer(&editing, |tester| {
+        draw::find_code(tester)?;
+        while tester.judge.phase() != phase {
+            guess(tester, if phase == Phase::Won { game(&tester.judge).code } else { [8; 4] }, 1)?;
         }
         Ok(())
     });
@@ -32,21 +35,21 @@ fn over(table: &mut Table, start: &Position, phase: Phase) -> Result<Position> {
 fn every_guess_and_every_try_is_made() {
     let mut bench = bench();
     for bug in ["one_at_a_time", "sticks"] {
-        bench.trial(bug, |table, start| {
-            let editing = editing(table, start)?;
-            test_editing(table, &editing)
+        bench.trial(bug, |tester, start| {
+            let editing = editing(tester, start)?;
+            test_editing(tester, &editing)
         });
     }
-    bench.trial("eighth_loses", |table, start| {
-        let editing = editing(table, start)?;
-        play_to_both_ends(table, &editing).map(drop)
+    bench.trial("eighth_loses", |tester, start| {
+        let editing = editing(tester, start)?;
+        play_to_both_ends(tester, &editing).map(drop)
     });
-    bench.note("unwinnable", &[rule::CRACKED], |table| {
-        let idle = table.steer(&table.position()?, first_look)?.unwrap();
-        draw::sweep(table, &idle, "first")
+    bench.note("unwinnable", &[rule::CRACKED], |tester| {
+        let idle = tester.steer(&tester.position()?, first_look)?.unwrap();
+        draw::sweep(tester, &idle, "first")
     });
-    bench.trial("keeps_the_clues", |table, start| {
-        (0..8).try_for_each(|seed| table.test(rule::WHOLE_GAMES, start, |it| wander(it, seed)))
+    bench.trial("keeps_the_clues", |tester, start| {
+        (0..8).try_for_each(|seed| tester.test(rule::WHOLE_GAMES, start, |it| wander(it, seed)))
     });
     insta::assert_snapshot!(bench.findings);
 }
@@ -56,14 +59,14 @@ fn a_press_that_should_not_count_is_tried() {
     let mut bench = bench();
     bench.trial("held_at_reset", test_rules);
     for bug in ["ignores_a_switch", "repeats"] {
-        bench.trial(bug, |table, start| {
-            let editing = editing(table, start)?;
-            test_rules(table, &editing)
+        bench.trial(bug, |tester, start| {
+            let editing = editing(tester, start)?;
+            test_rules(tester, &editing)
         });
     }
-    bench.trial("trusting", |table, start| {
-        let editing = editing(table, start)?;
-        contacts::bounce(table, &editing, at(1, EDITING))
+    bench.trial("trusting", |tester, start| {
+        let editing = editing(tester, start)?;
+        contacts::bounce(tester, &editing, at(1, EDITING))
     });
     insta::assert_snapshot!(bench.findings);
 }
@@ -76,9 +79,9 @@ fn each_way_to_flash_wrongly_is_told_apart() {
         ("never_dark no_guess no_code", Phase::Lost),
     ] {
         for bug in bugs.split(' ') {
-            bench.trial(bug, |table, start| {
-                let over = over(table, start, phase)?;
-                flashing::test(table, &over)
+            bench.trial(bug, |tester, start| {
+                let over = over(tester, start, phase)?;
+                flashing::test(tester, &over)
             });
         }
     }

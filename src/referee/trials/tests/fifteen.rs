@@ -1,13 +1,14 @@
 use super::Bench;
 use crate::Result;
+use crate::games::fifteen::die;
 use crate::games::fifteen::rules::{ADD, TURNS};
-use crate::hardware::Variant;
-use crate::referee::model::contacts as at;
-use crate::referee::table::{PATIENCE_MS, Position, Table};
-use crate::referee::trials::fifteen::{
+use crate::games::fifteen::trials::{
     count_turns, roll_for, test_contacts, test_long_waits, test_rules,
 };
-use crate::referee::trials::{contacts, die, wander};
+use crate::hardware::Variant;
+use crate::referee::model::contacts as at;
+use crate::referee::tester::{PATIENCE_MS, Position, Tester};
+use crate::referee::trials::{contacts, wander};
 use crate::referee::{Rules, rule};
 
 fn bench() -> Bench {
@@ -15,10 +16,10 @@ fn bench() -> Bench {
 }
 
 /// Rolls each of `faces`, and leaves the last unanswered.
-fn after(table: &mut Table, start: &Position, faces: &[u8]) -> Result<Position> {
+fn after(tester: &mut Tester, start: &Position, faces: &[u8]) -> Result<Position> {
     faces.iter().try_fold(start.clone(), |from, &face| {
         let mut landings =
-            (0..6).map(|delay| table.steer(&from, |it| roll_for(it, delay)).unwrap().unwrap());
+            (0..6).map(|delay| tester.steer(&from, |it| roll_for(it, delay)).unwrap().unwrap());
         Ok(landings.find(|it| it.judge.die_and_score().unwrap().0 == face).unwrap())
     })
 }
@@ -38,21 +39,21 @@ fn a_wrong_score_or_count_is_found_by_plain_moves() {
     bench.run("pass_adds");
     bench.trial("turns_wrap", count_turns);
     for bug in ["slow", "counts_twice"] {
-        bench.trial(bug, |table, start| {
-            table.steer(start, |table| roll_for(table, table.millis(PATIENCE_MS)))?.unwrap();
+        bench.trial(bug, |tester, start| {
+            tester.steer(start, |tester| roll_for(tester, tester.millis(PATIENCE_MS)))?.unwrap();
             // Twice the 70 ms that the slow one has taken.
-            assert_eq!(table.pace(), table.millis(if bug == "slow" { 140 } else { 40 }));
-            let choosing = after(table, start, &[2])?;
-            table.steer(&choosing, |it| it.press(TURNS).and_then(|()| it.press(ADD))).map(drop)
+            assert_eq!(tester.pace(), tester.millis(if bug == "slow" { 140 } else { 40 }));
+            let choosing = after(tester, start, &[2])?;
+            tester.steer(&choosing, |it| it.press(TURNS).and_then(|()| it.press(ADD))).map(drop)
         });
     }
-    bench.trial("adds_too_much", |table, start| {
-        let choosing = after(table, start, &[2])?;
-        table.steer(&choosing, |table| table.press(ADD))?;
-        test_rules(table, &choosing)
+    bench.trial("adds_too_much", |tester, start| {
+        let choosing = after(tester, start, &[2])?;
+        tester.steer(&choosing, |tester| tester.press(ADD))?;
+        test_rules(tester, &choosing)
     });
-    bench.trial("tires", |table, start| {
-        (0..8).try_for_each(|seed| table.test(rule::WHOLE_GAMES, start, |it| wander(it, seed)))
+    bench.trial("tires", |tester, start| {
+        (0..8).try_for_each(|seed| tester.test(rule::WHOLE_GAMES, start, |it| wander(it, seed)))
     });
     insta::assert_snapshot!(bench.findings);
 }
@@ -66,9 +67,9 @@ fn a_move_that_should_do_nothing_is_tried_in_each_phase() {
         ("plays_on adds_at_the_end", &[6, 6, 6]),
     ] {
         for bug in bugs.split(' ') {
-            bench.trial(bug, |table, start| {
-                let position = after(table, start, faces)?;
-                test_rules(table, &position)
+            bench.trial(bug, |tester, start| {
+                let position = after(tester, start, faces)?;
+                test_rules(tester, &position)
             });
         }
     }
@@ -81,9 +82,9 @@ fn time_and_bad_contacts_are_tried_in_each_phase() {
     let idle = ["hasty", "trusting"].map(|bug| (bug, &[][..]));
     let choosing = ["trusting", "repeats", "held_at_reset"];
     for (bug, faces) in idle.into_iter().chain(choosing.map(|bug| (bug, &[2][..]))) {
-        bench.trial(bug, |table, start| {
-            let position = after(table, start, faces)?;
-            test_contacts(table, &position)
+        bench.trial(bug, |tester, start| {
+            let position = after(tester, start, faces)?;
+            test_contacts(tester, &position)
         });
     }
     insta::assert_snapshot!(bench.findings);
@@ -92,19 +93,19 @@ fn time_and_bad_contacts_are_tried_in_each_phase() {
 #[test]
 fn a_roll_is_ended_and_disturbed_at_many_moments() {
     let mut bench = bench();
-    let rolling = |table: &mut Table, start: &Position| table.steer(start, |it| it.switches(1));
-    bench.trial("loaded", |table, start| {
-        let rolling = rolling(table, start)?.unwrap();
-        assert_eq!(die::each_face(table, &rolling, 6)?.len(), 6);
+    let rolling = |tester: &mut Tester, start: &Position| tester.steer(start, |it| it.switches(1));
+    bench.trial("loaded", |tester, start| {
+        let rolling = rolling(tester, start)?.unwrap();
+        assert_eq!(die::each_face(tester, &rolling, 6)?.len(), 6);
         Ok(())
     });
-    bench.trial("samples", |table, start| contacts::glitch(table, start, at(0, 1)));
+    bench.trial("samples", |tester, start| contacts::glitch(tester, start, at(0, 1)));
     for (bug, trial) in
-        [("remembers", test_rules as fn(&mut Table, &Position) -> _), ("samples", test_contacts)]
+        [("remembers", test_rules as fn(&mut Tester, &Position) -> _), ("samples", test_contacts)]
     {
-        bench.trial(bug, |table, start| {
-            let rolling = rolling(table, start)?.unwrap();
-            trial(table, &rolling)
+        bench.trial(bug, |tester, start| {
+            let rolling = rolling(tester, start)?.unwrap();
+            trial(tester, &rolling)
         });
     }
     insta::assert_snapshot!(bench.findings);
@@ -114,9 +115,9 @@ fn a_roll_is_ended_and_disturbed_at_many_moments() {
 fn what_must_stay_is_left_alone() {
     let mut bench = bench();
     for (bug, faces) in [("impatient", &[2][..]), ("forgets", &[2]), ("forgets", &[6, 6, 6])] {
-        bench.trial(bug, |table, start| {
-            let position = after(table, start, faces)?;
-            test_long_waits(table, &position)
+        bench.trial(bug, |tester, start| {
+            let position = after(tester, start, faces)?;
+            test_long_waits(tester, &position)
         });
     }
     insta::assert_snapshot!(bench.findings);

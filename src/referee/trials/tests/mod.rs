@@ -12,7 +12,7 @@ use regex::{Captures, Regex};
 
 use super::first_look;
 use crate::hardware::Frequency;
-use crate::referee::table::{Position, Table};
+use crate::referee::tester::{Position, Tester};
 use crate::referee::{Rules, rule};
 use crate::sim::{Contacts, Moment, VirtualPanel};
 use crate::{Design, Result};
@@ -37,7 +37,7 @@ impl Bench {
         let path = folder.path().join("buggy.v");
         std::fs::write(&path, &*text).unwrap();
         let design = Design::load(path.to_str().unwrap(), Frequency::MIN).unwrap();
-        let panel = Table::new(&design, None, rules, Vec::new()).unwrap().panel;
+        let panel = Tester::new(&design, None, rules, Vec::new()).unwrap().panel;
         let powered = panel.moment().unwrap();
         Self { design, rules, bugs, panel, powered, findings: String::new() }
     }
@@ -48,10 +48,10 @@ impl Bench {
     }
 
     /// Some of its trials, from just after reset.
-    fn trial(&mut self, bug: &str, trial: impl FnOnce(&mut Table, &Position) -> Result<()>) {
-        self.note(bug, &[], |table| {
-            let start = table.steer(&table.position()?, first_look)?.unwrap();
-            trial(table, &start)
+    fn trial(&mut self, bug: &str, trial: impl FnOnce(&mut Tester, &Position) -> Result<()>) {
+        self.note(bug, &[], |tester| {
+            let start = tester.steer(&tester.position()?, first_look)?.unwrap();
+            trial(tester, &start)
         });
     }
 
@@ -59,7 +59,7 @@ impl Bench {
         &mut self,
         bug: &str,
         last: &[rule::Rule],
-        work: impl FnOnce(&mut Table) -> Result<()>,
+        work: impl FnOnce(&mut Tester) -> Result<()>,
     ) {
         let switches = 1 + self.bugs.iter().position(|it| it == bug).unwrap() as u8;
         self.panel.rewind(&self.powered);
@@ -67,13 +67,13 @@ impl Bench {
         self.panel.run(1).unwrap();
         self.panel.drive(Contacts::default());
         self.panel.run(1000).unwrap();
-        let mut table = Table::new(&self.design, None, self.rules, last.to_vec()).unwrap();
-        std::mem::swap(&mut table.panel, &mut self.panel);
-        work(&mut table).unwrap();
-        std::mem::swap(&mut table.panel, &mut self.panel);
+        let mut tester = Tester::new(&self.design, None, self.rules, last.to_vec()).unwrap();
+        std::mem::swap(&mut tester.panel, &mut self.panel);
+        work(&mut tester).unwrap();
+        std::mem::swap(&mut tester.panel, &mut self.panel);
 
-        assert!(rule::all(self.rules).iter().any(|&it| table.is_broken(it)), "{bug} is not found");
-        for verdict in rule::all(self.rules).iter().map(|&it| table.verdict(it)) {
+        assert!(rule::all(self.rules).iter().any(|&it| tester.is_broken(it)), "{bug} is not found");
+        for verdict in rule::all(self.rules).iter().map(|&it| tester.verdict(it)) {
             let Some(script) = verdict.script else { continue };
             let moves = script.lines().map(|line| line.split('#').next().unwrap().trim());
             let (moves, said) =
@@ -82,7 +82,7 @@ impl Bench {
             writeln!(self.findings, "{bug} breaks {}\n{said}\nends:   {end}", verdict.name)
                 .unwrap();
         }
-        let verdicts = rule::all(self.rules).iter().map(|&it| table.verdict(it));
+        let verdicts = rule::all(self.rules).iter().map(|&it| tester.verdict(it));
         let held = Vec::from_iter(verdicts.filter(|it| it.passed).map(|it| it.name));
         writeln!(self.findings, "held:   [{}]\n", held.join(", ")).unwrap();
     }

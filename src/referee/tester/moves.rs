@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Finding, Play, Stop, Table};
+use super::{Finding, Play, Stop, Tester};
 use crate::referee::judge::wrong_digits;
 use crate::referee::model::{Phase, Sight, Slips, State, Text, spelt};
 use crate::referee::{Rules, rule};
@@ -12,7 +12,7 @@ use crate::sim::{Action, Contacts};
 pub const PATIENCE_MS: u64 = 200;
 const RAISED: &str = "raised the roll switch";
 
-impl Table {
+impl Tester {
     pub fn micros(&self, time: u64) -> u64 {
         self.clock.cycles(Duration::from_micros(time))
     }

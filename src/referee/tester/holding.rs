@@ -3,7 +3,7 @@
 //! The panel is read again and again. A design can also forget where it is with no sign on the
 //! panel, so each time the wait has doubled, the game is played on from there too.
 
-use super::{Play, Stop, Table};
+use super::{Play, Stop, Tester};
 use crate::referee::log::Log;
 use crate::sim::{Action, Moment};
 
@@ -22,7 +22,7 @@ const LONGEST_MS: u64 = 3_600_000;
 /// In cycles that the engine computes. It is a count, so a busy machine changes no verdict.
 const MOST_WORK: u64 = 1 << 24;
 
-impl Table {
+impl Tester {
     /// Touches nothing, until the design's state repeats or the time is up. `go_on` plays on.
     pub fn hold(&mut self, go_on: impl Fn(&mut Self) -> Play) -> Play {
         let before = self.log.clone();

@@ -8,7 +8,7 @@ use crate::hardware::Frequency;
 pub const MOST_PINS: usize = 32;
 
 #[derive(Clone, Debug)]
-pub struct Fitting {
+pub struct DeviceSet {
     /// Each after its number.
     pub devices: Vec<(u8, Device)>,
     pub counts_depth: bool,
@@ -28,7 +28,7 @@ impl PlacedPins {
     }
 }
 
-impl Fitting {
+impl DeviceSet {
     /// Those of `devices`, which count from 1, that are used.
     pub fn new(devices: &[Device], accesses: impl Iterator<Item = Access>) -> Self {
         let used = Vec::from_iter(accesses.map(|access| access.device));

@@ -51,7 +51,7 @@ pub struct Finding {
     pub expectation: String,
 }
 
-pub struct Table {
+pub struct Tester {
     pub rules: Rules,
     pub clock: Frequency,
     pub panel: VirtualPanel,
@@ -68,15 +68,15 @@ pub struct Table {
     held: BTreeSet<Rule>,
     broken: BTreeMap<Rule, (Log, Finding)>,
     /// Once one of these is broken, no more is tried.
-    last_straws: Vec<Rule>,
+    fatal_rules: Vec<Rule>,
 }
 
-impl Table {
+impl Tester {
     pub fn new(
         design: &Design,
         board: Option<&Board>,
         rules: Rules,
-        last_straws: Vec<Rule>,
+        fatal_rules: Vec<Rule>,
     ) -> Result<Self> {
         let mut panel = VirtualPanel::unpowered(design, board, Engine::Compiled, 0)?;
         panel.forgive_ghosting();
@@ -97,7 +97,7 @@ impl Table {
             slips: None,
             held: BTreeSet::new(),
             broken: BTreeMap::new(),
-            last_straws,
+            fatal_rules,
         })
     }
 
@@ -170,20 +170,20 @@ impl Table {
         [expectation, wanted]: [&'static str; 2],
         shown: String,
     ) -> Result<()> {
-        self.test(rule, from, |table| {
-            table.log.line("mark");
-            table.wait(delays[0])?;
-            moves(table)?;
-            table.log.line(expectation);
-            table.panel.rewind(&from.moment);
-            table.judge = from.judge.clone();
-            table.log.line("rewind");
+        self.test(rule, from, |tester| {
+            tester.log.line("mark");
+            tester.wait(delays[0])?;
+            moves(tester)?;
+            tester.log.line(expectation);
+            tester.panel.rewind(&from.moment);
+            tester.judge = from.judge.clone();
+            tester.log.line("rewind");
             let later = crate::error::counted((delays[1] - delays[0]) as usize, "cycle");
-            table.log.say(&format!("went back to do the same {later} later"));
-            table.wait(delays[1])?;
-            moves(table)?;
+            tester.log.say(&format!("went back to do the same {later} later"));
+            tester.wait(delays[1])?;
+            moves(tester)?;
             let (wanted, expectation) = (wanted.to_owned(), expectation.to_owned());
-            table.fail(rule, Finding { wanted, shown, expectation })
+            tester.fail(rule, Finding { wanted, shown, expectation })
         })
     }
 
@@ -207,7 +207,7 @@ impl Table {
     }
 
     pub fn is_done(&self) -> bool {
-        self.last_straws.iter().any(|&rule| self.is_broken(rule))
+        self.fatal_rules.iter().any(|&rule| self.is_broken(rule))
     }
 
     /// Whether all that was tried has held, but for finer points and slips of the display.
