@@ -5,7 +5,7 @@ use super::{Design, Kind, panel};
 use crate::hardware::Game;
 use crate::hardware::cpu::Live;
 use crate::netlist::rust::hierarchy::Hierarchy;
-use crate::netlist::{Netlist, Signal, rust};
+use crate::netlist::{Netlist, Role, Signal, rust};
 use crate::{Error, Result, verilog};
 
 /// A design's own modules, without a top module around them.
@@ -78,7 +78,9 @@ impl Design {
         let module = format!("{}_core", self.top);
         Ok(match &self.kind {
             Kind::Hdl(hdl) => {
-                Core { text: hdl.verilog(&module), module, signals: hdl.netlist.signals.clone() }
+                // The Verilog is written from the netlist, and keeps only the ports' names.
+                let ports = hdl.netlist.signals.iter().filter(|it| it.role != Role::Inner);
+                Core { text: hdl.verilog(&module), module, signals: ports.cloned().collect() }
             }
             Kind::Text(text) => {
                 Core { text: text.to_string(), module: self.top.clone(), signals: panel::signals() }

@@ -39,6 +39,8 @@ pub(crate) struct Port {
     pub offset: u32,
     /// The port is the inverse of those bits, so that it rests high from power-up.
     pub is_inverted: bool,
+    /// The bits whose pull-ups the design itself turns on, in a vendor's I/O primitive.
+    pub pulled_up: Vec<u32>,
 }
 
 impl Port {
@@ -53,13 +55,14 @@ impl Port {
             path: signal.path.clone(),
             offset: 0,
             is_inverted: false,
+            pulled_up: Vec::new(),
         }
     }
 
     fn of_hdl(port: &hdl::Port, signals: &[Signal]) -> Self {
         let (name, indices) = (port.name.clone(), port.indices.clone());
         let plain = Self::of_signal(&signals[port.signal], port.direction);
-        Self { name, indices, is_clock: port.is_clock, ..plain }
+        Self { name, indices, is_clock: port.is_clock, pulled_up: port.pulled_up.clone(), ..plain }
     }
 
     fn of_device(PlacedPins { group, offset }: PlacedPins) -> Self {
@@ -77,6 +80,7 @@ impl Port {
             path: path.to_owned(),
             offset: offset as u32,
             is_inverted: group.rests_high,
+            pulled_up: Vec::new(),
         }
     }
 
@@ -181,6 +185,10 @@ impl Design {
     /// Every bit of every port.
     pub(crate) fn port_bits(&self) -> impl Iterator<Item = PortBit> {
         self.port_ids().flat_map(|(port, _)| self.bits_of(port))
+    }
+
+    pub(crate) fn is_pulled_up(&self, PortBit { port, bit }: PortBit) -> bool {
+        self.port(port).pulled_up.contains(&bit)
     }
 
     pub(crate) fn bit_name(&self, PortBit { port, bit }: PortBit) -> String {

@@ -4,7 +4,9 @@ use rust_hdl::prelude::ToBits;
 
 use super::circuit::Core;
 use super::{Design, FAULT, POSITION, panel};
-use crate::engine::{Compiled, Engine, External, Simulator, Stepped, Stepper, Subject, Wiring};
+use crate::engine::{
+    Compiled, Engine, External, Recorded, Simulator, Stepped, Stepper, Subject, Wiring,
+};
 use crate::hardware::cpu::Computer;
 use crate::hardware::{Frequency, Game};
 use crate::netlist::rust::hierarchy::Hierarchy;
@@ -141,9 +143,14 @@ impl Design {
         }
     }
 
-    /// The design on the stepper, with every cycle kept for a replay.
+    /// The design with every cycle kept for a replay: on the stepper, if that can run it.
     pub(crate) fn record(&self, connections: &Connections) -> Result<Box<dyn Simulator>> {
-        Ok(Box::new(connections.stepped(self.instantiate()?, Some(&[]))))
+        if let Ok(game) = self.instantiate() {
+            return Ok(Box::new(connections.stepped(game, Some(&[]))));
+        }
+        self.only_rate(connections)?;
+        let Runnable { netlist, wiring, .. } = self.runnable(connections)?;
+        Ok(Box::new(Recorded::new(Compiled::new(netlist, &wiring)?, self.subject(connections)?)))
     }
 
     fn only_rate(&self, connections: &Connections) -> Result<Frequency> {

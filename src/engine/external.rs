@@ -20,6 +20,7 @@ const PATIENCE: Duration = Duration::from_secs(10);
 const SHOWN_LINES: usize = 1000;
 
 /// Verilog to simulate.
+#[derive(Clone)]
 pub struct Subject {
     pub verilog: String,
     pub top: String,

@@ -82,7 +82,8 @@ impl VirtualPanel {
         Self::on(design, Engine::Compiled, seed)
     }
 
-    /// A game on the Rust stepper, with every cycle kept for [`replay`](Self::replay).
+    /// The design with every cycle kept for [`replay`](Self::replay). A game in Rust or WHYP runs on
+    /// the Rust stepper.
     pub fn recording(design: &Design, seed: u64) -> Result<Self> {
         let (front, design) = Front::new(design, None)?;
         let simulator = design.record(&front.connections)?;

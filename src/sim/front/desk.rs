@@ -85,7 +85,10 @@ impl Desk {
             |bit: PortBit| Some((bit, tap(design, bit, design.port(bit.port).input_path()?)));
         let feeds = BTreeMap::from_iter(design.port_bits().filter_map(feed));
         // A device's port that is the inverse of its signal rests high.
-        let inputs = feeds.values().map(|tap| (tap.clone(), tap.is_inverted)).collect();
+        let inputs = feeds
+            .iter()
+            .map(|(&bit, tap)| (tap.clone(), tap.is_inverted || design.is_pulled_up(bit)))
+            .collect();
         Self { inputs, feeds, ..Self::default() }
     }
 
@@ -106,8 +109,10 @@ impl Desk {
                 let is_inverted = input.is_inverted != port.bits[bit].is_inverted;
                 desk.feeds.extend(wired.own.map(|own| (own, Tap { is_inverted, ..input.clone() })));
                 desk.oscillators.extend(port.clock_hertz.map(|hertz| (input.clone(), hertz)));
-                if has_top_module || pin.pull == Pull::Up {
-                    desk.inputs.push((input, pin.pull == Pull::Up));
+                let is_pulled_up =
+                    pin.pull == Pull::Up || wired.own.is_some_and(|own| design.is_pulled_up(own));
+                if has_top_module || is_pulled_up {
+                    desk.inputs.push((input, is_pulled_up));
                 }
             }
             if let Some(id) = board.pin_at(&pin.location) {

@@ -62,3 +62,12 @@ fn an_inout_shows_the_outside_until_the_design_drives_it() {
         Project::new(&[("pad.v", pad)]).sim(&format!("--engine {engine}"), steps).success();
     }
 }
+
+#[test]
+fn a_pull_up_that_the_design_turns_on_holds_its_pin_high() {
+    let text = "module top(input key, output seen);
+                  SB_IO #(.PIN_TYPE(6'b0000_01), .PULLUP(1)) pad(.PACKAGE_PIN(key), .D_IN_0(seen));
+                endmodule";
+    let project = Project::new(&[("top.v", text)]);
+    project.sim("", "expect port seen 1; set port key 0; expect port seen 0").success();
+}

@@ -1,7 +1,7 @@
 //! The ECP5's and Gowin's toolchains with stand-ins, and designs that are too big.
 
 use super::programmers::{VERIFY, WRITE};
-use super::{Desk, assert_contains, board_file, edited};
+use super::{Desk, assert_contains, board_file, edited, version_1};
 
 const ECP5_SRAM: &str = "Enable configuration: DONE\nSRAM erase: DONE\nLoading: [====] 100.00%
 Done\nDisable configuration: DONE\n";
@@ -144,7 +144,7 @@ fn each_pin_gets_its_own_level_and_standard() {
 
     let without_the_gap = edited("icebreaker", "\"-\", \"low\"", "\"LOW\"");
     let board = gatecade::Board::parse("icebreaker", without_the_gap).unwrap();
-    assert_eq!(board, gatecade::Board::load("icebreaker").unwrap());
+    assert_eq!(board, gatecade::Board::parse("icebreaker", version_1("icebreaker")).unwrap());
 }
 
 #[test]

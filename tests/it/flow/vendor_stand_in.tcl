@@ -16,13 +16,14 @@ proc save {name text} {
 
 foreach name {
     read_verilog synth_design opt_design place_design route_design report_utilization
-    report_timing_summary get_clocks current_design set_property
+    report_timing_summary current_design set_property
     create_clock set_false_path load_package project_close set_global_assignment
     set_location_assignment set_instance_assignment
 } {
     command $name
 }
 command get_ports {lindex $args 0}
+command get_clocks {return clock}
 
 command read_xdc {source [lindex $args 0]}
 command all_latches {return $::env(LATCH)}

@@ -63,12 +63,7 @@ fn an_output_that_can_be_z_is_dark_and_never_goes_to_a_pin() {
     let desk = folder(&[("a.v", &text)]);
     let path = desk.path().join("a.v");
     let design = Design::load(path.to_str().unwrap(), Frequency::MIN).unwrap();
-    let mut panel = VirtualPanel::new(&design, 0).unwrap();
-    for (buttons, leds) in [(1, 5), (0, 0)] {
-        panel.drive(Contacts { reset: false, buttons, switches: 5 });
-        panel.run(1).unwrap();
-        assert_eq!(panel.leds(), leds);
-    }
+    assert_eq!(leds(&design, &[(false, 1, 5), (false, 0, 5)]), [5, 0]);
     for flags in [["--board", "basys3"], ["--clock", "25kHz"]] {
         let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_gatecade"));
         let refused =
