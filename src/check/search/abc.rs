@@ -13,6 +13,10 @@ use crate::{Error, Result};
 
 const ONE_GATE: &str = "module \\m\n wire input 1 \\a\n wire output 2 \\y\n \
     cell $_NOT_ $n\n connect \\A \\a\n connect \\Y \\y\n end\nend\n";
+/// Most designs have the reference's own registers, and pairing those up first is far quicker.
+const SEQUENTIAL: &str = "lcorr; dprove";
+/// A SAT solver, and then a decision diagram, which does better with long chains of XOR gates.
+const COMBINATIONAL: [&str; 2] = ["orpos; iprove", "orpos; collapse -B 100000; strash; iprove"];
 const MEMORY_MIB: u64 = 2048;
 const OUTPUT_MIB: u64 = 128;
 /// The search for a shorter trace gives up after this long, and is not begun beyond this depth.
@@ -21,15 +25,18 @@ const DEEPEST_SHORTENING: usize = 100;
 
 /// Nothing, if ABC cannot tell in that `time`.
 pub fn prove(machine: &Machine, time: Duration) -> Result<Option<Finding>> {
-    // Without latches, `dprove` would not say which inputs it has found.
-    let command = if machine.latches.is_empty() { "orpos; iprove" } else { "dprove" };
-    let status = run(machine, command, time)?;
+    let mut status = String::new();
+    for command in if machine.latches.is_empty() { &COMBINATIONAL[..] } else { &[SEQUENTIAL] } {
+        if !status.contains("SAT") {
+            status = run(machine, command, time)?;
+        }
+    }
     if !status.starts_with("snl_SAT") {
         return Ok(status.starts_with("snl_UNSAT").then_some(Finding::Proved));
     }
-    // It can lose them too as it simplifies the machine.
+    // It can lose the inputs as it simplifies the machine.
     let reached = match replay(machine, &status) {
-        None => replay(machine, &run(machine, "pdr", time)?),
+        None => replay(machine, &run(machine, "bmc3", time)?),
         reached => reached,
     };
     let (target, frames) = reached.ok_or_else(|| {
