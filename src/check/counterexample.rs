@@ -7,6 +7,7 @@ use super::machine::Frame;
 use super::miter::{Check, Fault, Miter, Snapshot};
 use super::timing::{self, Column, Lane};
 use super::value::{Bit, Value};
+use crate::netlist::rust::tristate::PULL;
 
 /// The frames at the end that the diagram shows.
 const FRAMES_DRAWN: usize = 8;
@@ -202,10 +203,19 @@ struct ScriptWriter<'a> {
 
 impl<'a> ScriptWriter<'a> {
     fn new(bench: &'a Bench<'a>) -> Self {
-        Self { bench, text: String::new(), levels: vec![None; bench.pairs.len()], edges: None }
+        Self {
+            bench,
+            text: "board none\n".to_owned(),
+            levels: vec![None; bench.pairs.len()],
+            edges: None,
+        }
     }
 
     fn set(&mut self, pair: usize, value: Value) {
+        // A design that always drives a port would refuse a pull on it, so none is set without need.
+        if self.bench.pairs[pair].port.is_pull() && value.0.iter().all(|bit| !bit.level) {
+            self.levels[pair].get_or_insert(value.clone());
+        }
         if self.levels[pair].as_ref() != Some(&value) {
             self.flush();
             self.write(pair, &value.number());
@@ -214,7 +224,8 @@ impl<'a> ScriptWriter<'a> {
     }
 
     fn write(&mut self, pair: usize, number: &str) {
-        self.text += &format!("set port {} {number}\n", self.bench.pairs[pair].port.name);
+        let name = &self.bench.pairs[pair].port.name;
+        self.text += &format!("set port {} {number}\n", name.trim_end_matches(PULL));
     }
 
     fn toggle(&mut self, clock: InputBit, can_wait: bool) {

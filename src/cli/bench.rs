@@ -41,9 +41,15 @@ pub struct BenchSource {
     pub program_clock: Option<Frequency>,
     /// Passes over a flag that the design has no use for.
     pub is_lenient: bool,
+    /// Looks for no board, as the design is to run on its bare ports.
+    pub is_bare: bool,
 }
 
 impl BenchFlags {
+    pub fn on(board: Option<String>) -> Self {
+        Self { board, ..Self::default() }
+    }
+
     /// The flags as they were typed, for another command on the same design.
     pub fn words(&self) -> Vec<String> {
         let flags = [("--board", &self.board), ("--speaker", &self.speaker)];
@@ -64,21 +70,29 @@ impl BenchSource {
         })
     }
 
+    /// The clock at which the design `name` is first loaded, if none is given. A Rust block is
+    /// built to find its ports, and may not bear a clock that is far from its own.
+    pub fn likely_clock(name: &str, board: Option<&Board>) -> crate::Result<Frequency> {
+        let is_block = own::find(name)?.is_some_and(|recipe| !recipe.is_game);
+        let quick = Frequency::from_hertz(arguments::LIKELY_HERTZ)?;
+        Ok(if is_block { board.map_or(quick, Board::clock) } else { Frequency::MIN })
+    }
+
     /// It prints nothing.
     pub fn load(&self) -> crate::Result<Bench> {
         let named =
             self.bench.board.as_deref().map(|name| arguments::board(name, None)).transpose()?;
         let quick = Frequency::from_hertz(arguments::LIKELY_HERTZ)?;
-        // A Rust block is built to find its ports, and may not bear a clock that is far from its own.
-        let is_block = own::find(&self.design)?.is_some_and(|recipe| !recipe.is_game);
-        let likely =
-            if is_block { named.as_ref().map_or(quick, Board::clock) } else { Frequency::MIN };
+        let likely = Self::likely_clock(&self.design, named.as_ref())?;
         let options = LoadOptions {
             speaker: self.bench.speaker.clone(),
             lenient: self.is_lenient,
             ..self.flags.options()
         };
         let design = arguments::design(&self.design, self.clock.unwrap_or(likely), &options)?;
+        if self.is_bare && named.is_none() {
+            return Ok(Bench { design, board: None, warnings: Vec::new() });
+        }
 
         let (mut board, mut warnings) =
             (named.map_or_else(|| Board::of_design(&design), |it| Ok(Some(it)))?, Vec::new());

@@ -59,6 +59,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         program_clock: Some(Frequency::from_hertz(PROGRAM_HERTZ)?),
         // A whole game has its variant built in, and the flags then change only the rules.
         is_lenient: args.rules.as_ref().is_some_and(|it| it.eq_ignore_ascii_case("fifteen")),
+        is_bare: false,
     };
     let Bench { mut design, board, .. } = source.load_aloud()?;
     if design.image().is_none() && design.device_set().is_some() {

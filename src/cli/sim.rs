@@ -62,8 +62,15 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let script = Script::load(&args.script)?;
     let (design, flags, bench, clock) =
         (args.design, args.flags, args.bench, args.clock.or(script.clock()));
-    let Bench { design, board, .. } =
-        BenchSource { design, flags, bench, clock, ..BenchSource::default() }.load_aloud()?;
+    let Bench { design, board, .. } = BenchSource {
+        design,
+        flags,
+        bench,
+        clock,
+        is_bare: script.is_for_bare_ports(),
+        ..BenchSource::default()
+    }
+    .load_aloud()?;
     let clock = design.clock();
     if let Some(named) = script.clock().filter(|&named| named != clock) {
         note(format_args!("warning: the script is for {named}, and may draw otherwise at {clock}"));

@@ -13,7 +13,7 @@ use crate::netlist::{Direction, Role, rust};
 
 /// A module that stands in for one block of a Rust design.
 pub struct Imported {
-    pub module: Module,
+    pub module: Arc<Module>,
     /// What its Verilog module is called.
     pub name: String,
     /// The path of that block.
@@ -57,6 +57,21 @@ impl Design {
             panel_prefix: is_game.then(String::new),
             ..Self::new(name, clock, Kind::Hdl(Arc::new(module)))
         }
+    }
+
+    /// The design with nothing wired to its ports: no panel, and for a controller no datapath.
+    pub(crate) fn bare(&self) -> Self {
+        let design = match self.imported.as_ref().map(|it| it.module.clone()) {
+            Some(module) => Self {
+                warnings: module.warnings.clone(),
+                inside: Inside::of_module(&module, None),
+                ..Self::new(&self.name, self.clock, Kind::Hdl(module))
+            },
+            None => self.clone(),
+        };
+        // A game's ports keep the panel's names, so they are listed while it is one.
+        design.ports();
+        Self { panel_prefix: None, misfit: None, is_bare: true, ..design }
     }
 
     /// Refuses a game or a controller that releases one of its outputs, since those are always driven.

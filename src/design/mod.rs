@@ -22,7 +22,7 @@ use self::guide::Guide;
 use self::hdl::Imported;
 pub(crate) use self::highlights::{FAULT, Inside, POSITION};
 pub use self::options::LoadOptions;
-pub(crate) use self::ports::{Port, PortBit, PortId};
+pub(crate) use self::ports::{Port, PortBit, PortId, of_hierarchy as ports_of_hierarchy};
 pub use self::recipe::Recipe;
 use self::top::TopModule;
 use crate::hardware::devices::DeviceSet;
@@ -84,6 +84,8 @@ pub struct Design {
     pub(crate) speaker: Option<String>,
     /// Whether a script drives its clocks, edge by edge.
     pub(crate) has_manual_clocks: bool,
+    /// Whether nothing is plugged into its ports, whatever they are called.
+    pub(crate) is_bare: bool,
     /// A board's top module, if that is simulated around it.
     top_module: Option<Arc<TopModule>>,
     cache: Arc<Cache>,
@@ -142,6 +144,7 @@ impl Design {
             project: None,
             speaker: None,
             has_manual_clocks: false,
+            is_bare: false,
             top_module: None,
             cache: Arc::default(),
         }
@@ -230,7 +233,7 @@ impl Design {
     pub(crate) fn module(&self) -> Option<&Module> {
         match &self.kind {
             Kind::Hdl(module) => Some(module),
-            _ => self.imported.as_ref().map(|imported| &imported.module),
+            _ => self.imported.as_ref().map(|imported| &*imported.module),
         }
     }
 

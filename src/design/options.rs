@@ -25,6 +25,8 @@ pub struct LoadOptions {
     pub(crate) parameters: Vec<Parameter>,
     pub(crate) pins: Option<PathBuf>,
     pub(crate) speaker: Option<String>,
+    /// Keeps each `x` of Verilog or VHDL apart from zero in the netlist, for a comparison.
+    pub(crate) keeps_unknown: bool,
     /// Passes over an option that is of no use, as one referee judges designs of every kind.
     pub(crate) lenient: bool,
 }
@@ -54,7 +56,7 @@ impl LoadOptions {
             top: self.top.as_deref(),
             parameters: &self.parameters,
             pins: self.pins.as_deref(),
-            keeps_unknown: false,
+            keeps_unknown: self.keeps_unknown,
         }
     }
 

@@ -106,7 +106,7 @@ pub(crate) fn usual_indices(width: u32) -> Vec<i64> {
 }
 
 /// The ports of the outermost block.
-pub(super) fn of_hierarchy(hierarchy: &Hierarchy) -> Vec<Port> {
+pub(crate) fn of_hierarchy(hierarchy: &Hierarchy) -> Vec<Port> {
     let port = |(signal, kind): (&Signal, AtomKind)| match (signal.role, kind) {
         (Role::Input, _) => Some(Port::of_signal(signal, Direction::Input)),
         (Role::Output, AtomKind::InOutParameter) => Some(Port::of_signal(signal, Direction::InOut)),

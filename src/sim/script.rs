@@ -29,6 +29,8 @@ enum Step {
     Switches(Hex, fn(u64) -> Action),
     Random(Vec<u16>),
     Clock(Frequency),
+    /// `board none`
+    NoBoard,
     Mark,
     Rewind,
 }
@@ -92,18 +94,24 @@ impl Script {
             .find_map(|step| if let Step::Clock(it) = step.0 { Some(it) } else { None })
     }
 
+    /// Whether it says `board none`.
+    pub(crate) fn is_for_bare_ports(&self) -> bool {
+        self.steps.iter().any(|step| matches!(step.0, Step::NoBoard))
+    }
+
     /// The script without its `clock` line, to be played at any clock.
     pub fn at_any_clock(mut self) -> Self {
         self.steps.retain(|step| !matches!(step.0, Step::Clock(_)));
         self
     }
 
-    /// `design` as the script needs it: with `RANDOM` fixed if it has `random` lines, and with its
-    /// clocks as plain inputs if it sets one.
+    /// `design` as the script needs it: with `RANDOM` fixed if it has `random` lines, with its
+    /// clocks as plain inputs if it sets one, and with no panel if it says `board none`.
     pub fn prepare(&self, design: &Design) -> Result<Design> {
         let draws = self.draws();
-        let mut prepared =
-            if draws.is_empty() { design.clone() } else { design.drawing(&draws)? };
+        let design = if draws.is_empty() { design.clone() } else { design.drawing(&draws)? };
+        let design = if self.is_for_bare_ports() { design.bare() } else { design };
+        let mut prepared = design.clone();
         let is_clock =
             |name: &str| design.find_port(name).is_some_and(|port| design.port(port).is_clock);
         prepared.has_manual_clocks = self
@@ -140,6 +148,10 @@ impl Script {
             Step::Clock(named) if *named != panel.clock() => Err(Error::refused(
                 format!("the script is for {named}, but the design runs at {}", panel.clock()),
                 "make the design for `Script::clock`, or play `Script::at_any_clock`",
+            )),
+            Step::NoBoard if !panel.front().is_plain => Err(Error::refused(
+                format!("the script is for bare ports, and not for {}", panel.front().name()),
+                "leave out `--board`; from Rust, make the panel from `Script::prepare`",
             )),
             Step::Act(action) => panel.contacts_of(action).map(drop),
             Step::Switches(hex, action) => {

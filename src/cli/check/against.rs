@@ -7,30 +7,33 @@ use std::time::Duration;
 
 use anyhow::Context;
 
-use super::{Args, Row};
+use super::{Args, Row, flags_for_sim};
 use crate::check::{Circuit, Options, Outcome, Reference, ResetChoice};
+use crate::cli::arguments;
+use crate::cli::bench::BenchSource;
 use crate::cli::output::{note, warn};
 use crate::referee::{Report, Verdict, Warning};
-use crate::{Error, LoadOptions, Result};
+use crate::{Design, Error, LoadOptions, Result};
 
+const OTHER_TASKS: [&str; 2] = ["rules", "scripts"];
 const HEADING: &str = "With --against";
 
 #[derive(clap::Args)]
 pub struct Flags {
     /// Try only inputs for which this Verilog expression of the ports is true, such as 'digit <= 9'
-    #[arg(long, value_name = "CONDITION", conflicts_with = "rules", allow_hyphen_values = true, help_heading = HEADING)]
+    #[arg(long, value_name = "CONDITION", conflicts_with_all = OTHER_TASKS, allow_hyphen_values = true, help_heading = HEADING)]
     assume: Vec<String>,
     /// The input that resets the designs, where the reference does not show it
-    #[arg(long, value_name = "INPUT", conflicts_with = "rules", help_heading = HEADING)]
+    #[arg(long, value_name = "INPUT", conflicts_with_all = OTHER_TASKS, help_heading = HEADING)]
     reset: Option<String>,
     /// Compare from power-up, with no reset first
-    #[arg(long, conflicts_with_all = ["rules", "reset"], help_heading = HEADING)]
+    #[arg(long, conflicts_with_all = OTHER_TASKS, conflicts_with = "reset", help_heading = HEADING)]
     no_reset: bool,
     /// The reference's top module or entity, where that is not plain
-    #[arg(long, value_name = "NAME", conflicts_with = "rules", help_heading = HEADING)]
+    #[arg(long, value_name = "NAME", conflicts_with_all = OTHER_TASKS, help_heading = HEADING)]
     reference_top: Option<String>,
     /// Give up a proof after this much processor time [default: 10]
-    #[arg(long, value_name = "SECONDS", conflicts_with = "rules", help_heading = HEADING)]
+    #[arg(long, value_name = "SECONDS", conflicts_with_all = OTHER_TASKS, help_heading = HEADING)]
     proof_time: Option<NonZeroU32>,
 }
 
@@ -38,8 +41,9 @@ pub struct Flags {
 /// read it themselves, as each may read only its own submission.
 pub fn prepare(args: &Args, name: &str) -> anyhow::Result<String> {
     let flags = &args.comparison;
-    let circuit =
+    let design =
         load(args, name, LoadOptions { top: flags.reference_top.clone(), ..args.options() })?;
+    let circuit = Circuit::of_design(&design)?;
     warn(circuit.warnings());
     let reset = match &flags.reset {
         Some(input) => ResetChoice::Named(input.clone()),
@@ -58,8 +62,10 @@ pub fn prepare(args: &Args, name: &str) -> anyhow::Result<String> {
     serde_json::to_string(&reference).context("cannot hand the reference on")
 }
 
-fn load(_args: &Args, name: &str, options: LoadOptions) -> Result<Circuit> {
-    Circuit::load(name, &options)
+/// A Rust block is built for the clock that `sim` would give it.
+fn load(args: &Args, name: &str, options: LoadOptions) -> Result<Design> {
+    let clock = args.clock.map_or_else(|| BenchSource::likely_clock(name, None), Ok)?;
+    arguments::design(name, clock, &LoadOptions { keeps_unknown: true, ..options })
 }
 
 /// Compares the design `name` with the reference that has been [prepared](prepare) in a file.
@@ -67,7 +73,8 @@ pub fn row(args: &Args, name: &str, prepared: &Path) -> Result<Row> {
     let text = fs::read(prepared).map_err(Error::file("read", prepared))?;
     let reference: Reference = serde_json::from_slice(&text)
         .map_err(|cause| Error::file("read", prepared)(cause.into()))?;
-    let circuit = load(args, name, args.options())?;
+    let design = load(args, name, args.options())?;
+    let circuit = Circuit::of_design(&design)?;
     let warnings =
         circuit.warnings().iter().map(|it| Warning::new("source", it.to_string())).collect();
     let comparison = reference.compare(circuit)?;
@@ -87,5 +94,5 @@ pub fn row(args: &Args, name: &str, prepared: &Path) -> Result<Row> {
     });
     let report = Report { rules: rules.collect(), warnings };
     let Row { proved, cycles, diagrams, .. } = row;
-    Ok(Row { proved, cycles, diagrams, ..Row::new(name, report, args.flags.words()) })
+    Ok(Row { proved, cycles, diagrams, ..Row::new(name, report, flags_for_sim(args, &design)) })
 }

@@ -31,12 +31,14 @@ struct Test {
     output_format: &'static str,
 }
 
-/// The rules share the `points` equally, or are worth one each. They must still hold their scripts.
-pub fn results(row: &Row, points: Option<f64>) -> anyhow::Result<String> {
+/// The rules share the `points` equally, or are worth one each. With `has_scripts`, each broken one
+/// still holds the text of its script.
+pub fn results(row: &Row, points: Option<f64>, has_scripts: bool) -> anyhow::Result<String> {
     let rules = row.report.rules.len().max(1) as f64;
     let worth = |count: usize| points.unwrap_or(rules) * count as f64 / rules;
     let tests = row.report.rules.iter().map(|rule| {
-        let script = rule.script.iter().filter(|it| it.lines().count() <= LONGEST_SCRIPT);
+        let script =
+            rule.script.iter().filter(|it| has_scripts && it.lines().count() <= LONGEST_SCRIPT);
         let script = String::from_iter(
             script.map(|it| format!("\n\nThis script shows it in `gatecade sim`:\n{it}")),
         );

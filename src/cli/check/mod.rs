@@ -8,6 +8,7 @@ mod gradescope;
 mod links;
 mod row;
 mod saving;
+mod scripts;
 mod text;
 
 use std::collections::BTreeSet;
@@ -46,6 +47,9 @@ pub struct Args {
     /// Prove each equal to this design, or show where it differs
     #[arg(long, value_name = "REFERENCE", group = "task")]
     against: Option<String>,
+    /// Play this script on each; it may be given several times
+    #[arg(long = "script", value_name = "FILE", group = "task")]
+    scripts: Vec<String>,
     /// Referee each by the rules of this game
     #[arg(long, value_enum, ignore_case = true, group = "task")]
     rules: Option<Game>,
@@ -58,7 +62,7 @@ pub struct Args {
     #[arg(long)]
     clock: Option<Frequency>,
     /// Fail a design for the finer points too, such as glitches and ghosting
-    #[arg(long, conflicts_with = "against")]
+    #[arg(long, conflicts_with_all = ["against", "scripts"])]
     strict: bool,
     /// A file or folder that every submission may include, besides its own
     #[arg(long, value_name = "PATH")]
@@ -123,6 +127,8 @@ impl Args {
         if let Some(game) = self.rules.and_then(|it| it.to_possible_value()) {
             task.push(flag("--rules=", game.get_name().as_ref()));
         }
+        scripts::load(self)?;
+        task.extend(self.scripts.iter().map(|path| flag("--script=", path.as_ref())));
         if let Some(reference) = &self.against {
             scratch.write(REFERENCE, &against::prepare(self, reference)?)?;
             task.push(flag("--against=", scratch.path().join(REFERENCE).as_os_str()));
@@ -162,7 +168,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     }
 
     let mut rows = batch::judge_all(&args, &task)?;
-    let results = gradescope::results(&rows[0], args.points)?;
+    let results = gradescope::results(&rows[0], args.points, args.scripts.is_empty())?;
     let (commands, mut mishaps) = saving::save(&args, &mut rows);
     print(if args.json { serde_json::to_string(&rows)? } else { text::report(&rows, &commands) });
     let texts = [formats::csv(&rows, args.against.is_some())?, formats::junit(&rows)?, results];
@@ -186,7 +192,8 @@ fn check_output(path: &Path, kind: &Kind) -> crate::Result<()> {
 /// Loads and judges one design, with no limits of its own. The process can then read no other.
 fn judge(args: &Args, name: &str) -> crate::Result<Row> {
     ambiguity::check_submission(name)?;
-    let own = Path::new(name);
+    // The scripts are read first, so that no submission can include one.
+    let (scripts, own) = (scripts::load(args)?, Path::new(name));
     if own.exists() {
         let named =
             args.board.iter().chain(&args.flags.pins).map(Path::new).filter(|it| it.is_file());
@@ -195,7 +202,7 @@ fn judge(args: &Args, name: &str) -> crate::Result<Row> {
     match (args.rules, &args.against) {
         (Some(game), _) => referee(args, name, game),
         (_, Some(prepared)) => against::row(args, name, Path::new(prepared)),
-        _ => unreachable!("clap asks for a task"),
+        _ => scripts::row(args, name, &scripts),
     }
 }
 
@@ -225,7 +232,19 @@ fn flags_for_sim(args: &Args, design: &Design) -> Vec<String> {
         _ => design.variant().is_some(),
     };
     let board = args.board.iter().flat_map(|board| ["--board".to_owned(), board.clone()]);
-    args.flags.words().chunks(2).filter(is_taken).flatten().cloned().chain(board).collect()
+    // The referee's own scripts name their clock.
+    let clock = args.clock.filter(|_| args.rules.is_none());
+    let clock =
+        clock.into_iter().flat_map(|clock| ["--clock".to_owned(), clock.hertz().to_string()]);
+    args.flags
+        .words()
+        .chunks(2)
+        .filter(is_taken)
+        .flatten()
+        .cloned()
+        .chain(board)
+        .chain(clock)
+        .collect()
 }
 
 /// A stranger's text, with nothing in it that a terminal, a comment or XML would trip on.

@@ -16,8 +16,8 @@ const SCRIPT: Kind =
     Kind { noun: "a referee's script", header: HEADER, checksum: Checksum::Seal(Comment::HASH) };
 const LONGEST_NAME: usize = 40;
 
-/// The command that plays each script, by its path.
-pub type Commands = BTreeMap<String, String>;
+/// The command that plays each script, by the design and the script's path.
+pub type Commands = BTreeMap<(String, String), String>;
 
 /// Swaps each script's text for its path. A file that cannot be saved costs no verdict.
 pub fn save(args: &Args, rows: &mut [Row]) -> (Commands, Vec<Error>) {
@@ -25,17 +25,30 @@ pub fn save(args: &Args, rows: &mut [Row]) -> (Commands, Vec<Error>) {
     for row in rows {
         let name = file_name(&row.design, &mut taken);
         let flags = std::mem::take(&mut row.flags);
-        mishaps.extend(remove_stale(&args.out, &name).err());
+        let command = |script: &str| {
+            let words =
+                [own::program(), "sim".into(), row.design.clone()].into_iter().chain(flags.clone());
+            let words = words.chain(["--script".into(), script.to_owned()]);
+            Vec::from_iter(words.map(|word| quoted(&one_line(&word)))).join(" ")
+        };
+        if args.scripts.is_empty() {
+            mishaps.extend(remove_stale(&args.out, &name).err());
+        }
         let (mut replays, mut rule_names) = (Vec::new(), BTreeSet::new());
         for rule in &mut row.report.rules {
-            let Some(steps) = rule.script.take() else { continue };
+            let Some(steps) = rule.script.take_if(|_| args.scripts.is_empty()) else {
+                // With `--script`, a broken rule holds the path of the instructor's own.
+                commands.extend(
+                    rule.script
+                        .iter()
+                        .map(|path| ((row.design.clone(), path.clone()), command(path))),
+                );
+                continue;
+            };
             let path =
                 args.out.join(format!("{name}.{}.txt", file_name(&rule.name, &mut rule_names)));
             let shown = path.to_string_lossy().into_owned();
-            let start = [own::program(), "sim".into(), row.design.clone()];
-            let words = start.into_iter().chain(flags.clone());
-            let words = words.chain(["--script".into(), shown.clone()]);
-            let command = Vec::from_iter(words.map(|word| quoted(&one_line(&word)))).join(" ");
+            let command = command(&shown);
             let says = one_line(rule.message.lines().next().unwrap_or_default());
             let text = format!(
                 "{HEADER}, for the rule `{}`:\n# {says}\n# {command}\n{steps}",
@@ -44,7 +57,7 @@ pub fn save(args: &Args, rows: &mut [Row]) -> (Commands, Vec<Error>) {
             match write(&path, &SCRIPT, &text) {
                 Ok(()) => {
                     rule.script = Some(shown.clone());
-                    commands.insert(shown, command.clone());
+                    commands.insert((row.design.clone(), shown), command.clone());
                 }
                 Err(error) => mishaps.push(error),
             }

@@ -19,7 +19,8 @@ fn details(row: &Row, commands: &Commands, lists_all: bool) -> String {
     );
     for rule in &row.report.rules {
         let name = format!("{}: ", rule.name);
-        let command = rule.script.as_ref().and_then(|path| commands.get(path));
+        let command =
+            rule.script.as_ref().and_then(|path| commands.get(&(row.design.clone(), path.clone())));
         let again =
             command.map_or(String::new(), |command| format!("\nto see it again: {command}"));
         match (rule.passed, rule.judged) {

@@ -103,6 +103,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         clock: args.clock,
         program_clock: Some(Frequency::from_hertz(PROGRAM_HERTZ)?).filter(|_| is_fast),
         is_lenient: false,
+        is_bare: false,
     };
     if args.web {
         return serve::run(source, args.baud, args.port);

@@ -31,7 +31,7 @@ pub fn design(
     options: &LoadOptions,
 ) -> crate::Result<Design> {
     let imported = Arc::new(Imported {
-        module,
+        module: Arc::new(module),
         name: format!("{}$source", verilog::identifier(name)),
         path: CONTROLLER,
         ports: ports().iter().map(|port| port.1.name.to_owned()).zip(signals).collect(),

@@ -16,7 +16,9 @@ use crate::{Board, Result};
 
 impl Front {
     pub(super) fn of_desk(design: &Design, mut desk: Desk, board: Option<&Board>) -> Result<Self> {
-        desk.add_accessories(design)?;
+        if !design.is_bare {
+            desk.add_accessories(design)?;
+        }
         let front = Self {
             board: board.map(|board| board.name().to_owned()),
             is_plain: board.is_none() && !design.is_game(),

@@ -15,7 +15,7 @@ use crate::whyp::parse_cell;
 
 const VERBS: &[&str] = &[
     "press", "hold", "release", "switches", "reset", "wait", "expect", "seed", "clock", "set",
-    "mark", "rewind", "type", "pins", "random", "key", "baud",
+    "mark", "rewind", "type", "pins", "random", "key", "baud", "board",
 ];
 /// As typed, and as a word processor changes them.
 const QUOTES: [char; 6] = ['"', '\'', '\u{201C}', '\u{201D}', '\u{2018}', '\u{2019}'];
@@ -60,6 +60,10 @@ pub(super) fn parse_step(line: &str) -> Result<Step, Refusal> {
         ("clock", _) => {
             (rest.parse().ok().map(Step::Clock), "a rate of 25 kHz to 250 MHz, such as 4MHz")
         }
+        ("board", _) => (
+            rest.eq_ignore_ascii_case("none").then_some(Step::NoBoard),
+            "`none`; `--board` names a board",
+        ),
         ("wait", _) => {
             (wait(rest), "a time of up to an hour, such as 50ms, 1.5s, 20us or 7 cycles")
         }

@@ -41,7 +41,7 @@ impl<'a> Player<'a> {
                     "it needs a WHYP program; from Rust, make the panel from `Script::prepare`";
                 return Err(Error::refused("`RANDOM` is not fixed in this design", help));
             }
-            Step::Random(_) | Step::Clock(_) => {}
+            Step::Random(_) | Step::Clock(_) | Step::NoBoard => {}
         }
         self.is_fault_expected = match step {
             Step::Act(Action::Reset) => false,

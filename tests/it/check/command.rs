@@ -47,6 +47,11 @@ fn a_class_gets_rows_scripts_and_pages_with_nothing_of_the_reference() {
         "{page}"
     );
     assert!(!page.contains("secret") && !read(folder, "out/b--v.top.txt").contains("secret"));
+    let sim = |design| {
+        gatecade(folder, &format!("sim {design} --param last=5 --script out/b--v.top.txt"))
+    };
+    sim("<b>.v").assert().code(1);
+    sim("ada.vhd").assert().success();
 
     // Once it is mended, its page and its script go.
     fs::write(folder.join("<b>.v"), counter).unwrap();
@@ -80,11 +85,69 @@ fn gradescope_gets_a_score_and_the_script_for_each_output() {
 }
 
 #[test]
+fn scripts_mark_a_class_on_bare_ports_and_on_a_board() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    let lamps = "module m(input [15:0] sw, output [15:0] led); assign led = sw + 1; endmodule";
+    for (name, text) in [
+        ("right.v", COUNTER),
+        ("late.v", &COUNTER.replace("top = q == 9", "top = q == 10")),
+        ("peek.v", "`include \"top.txt\""),
+        ("count.txt", "set port en 1\nwait 3cycles\nexpect port q 3"),
+        ("top.txt", "set port en 1\nwait 9cycles\nexpect port top 1"),
+        ("idle.txt", "wait 1cycle"),
+        ("lamps.v", lamps),
+        ("narrow.v", &lamps.replace("sw + 1", "sw[7:0] + 1")),
+        ("lamps.txt", "switches 8001\nexpect leds 8002"),
+    ] {
+        fs::write(folder.join(name), text).unwrap();
+    }
+    let line = "check right.v late.v peek.v --script count.txt --script top.txt --json --csv t.csv";
+    let all = rows(&mut gatecade(folder, line), 1);
+    assert_eq!(
+        [&all[1]["rules"][0]["script"], &all[1]["rules"][1]["script"]],
+        [&json!(null), &json!("top.txt")]
+    );
+    assert!(all[1]["rules"][1]["message"].as_str().unwrap().contains("top.txt:3"));
+    assert!(all[0]["proved"] == false && !all[2]["error"].as_str().unwrap().contains("9cycles"));
+    assert!(read(folder, "t.csv").contains(
+        "count,top,warnings\nright.v,true,,2,2,true,true,\nlate.v,false,,1,2,true,false,\n"
+    ));
+    gatecade(folder, "check right.v --script idle.txt").assert().code(1).stdout("");
+
+    let all = rows(
+        &mut gatecade(folder, "check lamps.v narrow.v --script lamps.txt --board basys3 --json"),
+        1,
+    );
+    assert_eq!([&all[0]["passed"], &all[1]["passed"]], [true, false], "{all:?}");
+}
+
+#[test]
+fn a_game_in_rust_is_compared_at_its_panels_ports() {
+    let folder = tempfile::tempdir().unwrap();
+    let line = "check fifteen crack-the-code --against fifteen --json";
+    let all = rows(&mut gatecade(folder.path(), line), 1);
+    assert!(
+        all[0]["proved"] == true && all[1]["error"].as_str().unwrap().contains("is a program"),
+        "{all:?}"
+    );
+    fs::write(
+        folder.path().join("s.txt"),
+        "board none\nset port reset 1\nwait 3cycles\nexpect port leds 0",
+    )
+    .unwrap();
+    gatecade(folder.path(), "sim fifteen --script s.txt").assert().success();
+    gatecade(folder.path(), "sim fifteen --script s.txt --board basys3").assert().code(1);
+}
+
+#[test]
 fn wrong_usage_is_refused_before_anything_is_read() {
     for flags in [
         "",
         " --against r.v --rules fifteen",
         " --against r.v --strict",
+        " --against r.v --script s.txt",
+        " --script s.txt --no-reset",
         " --rules fifteen --assume a",
         " --against r.v --param N",
         " --against r.v --param N=1;",

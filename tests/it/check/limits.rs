@@ -18,7 +18,7 @@ fn only_the_inputs_that_the_task_allows_are_tried() {
     lab.proves(&lab.changed("a < 10 && b[8]", "!a[31] && !b[7] || a < 10 && b[8]"));
     assert_eq!(
         lab.script_for("a < 10 && ", ""),
-        "set port a 0xABCD1234\nset port b 128\nexpect port y 0\n"
+        "board none\nset port a 0xABCD1234\nset port b 128\nexpect port y 0\n"
     );
 
     let never_past_the_top = assuming(COUNTER, "!(en && top)").unwrap();

@@ -3,11 +3,14 @@
 mod command;
 mod limits;
 mod meaning;
+mod rust;
 
 use std::fs;
 
 use gatecade::check::{Circuit, Comparison, Counterexample, Options, Reference};
-use gatecade::{LoadOptions, Result};
+use gatecade::hardware::Frequency;
+use gatecade::sim::{Script, VirtualPanel};
+use gatecade::{Design, Error, LoadOptions, Result};
 use tempfile::TempDir;
 
 /// A design in a file of its own.
@@ -28,10 +31,21 @@ impl Source {
     fn load(&self) -> Result<Circuit> {
         Circuit::load(&self.path, &LoadOptions::default())
     }
+
+    /// The line at which `script` fails on the engine.
+    fn failing_line(&self, script: &str) -> Option<usize> {
+        let script = Script::parse("script", script).unwrap();
+        let design = script.prepare(&Design::load(&self.path, Frequency::MIN).unwrap()).unwrap();
+        script.play(&mut VirtualPanel::new(&design, 0).unwrap()).err().map(|error| match error {
+            Error::Source(at) => at.line(),
+            other => panic!("{other}"),
+        })
+    }
 }
 
 struct Lab {
     text: String,
+    source: Source,
     reference: Reference,
 }
 
@@ -43,7 +57,7 @@ impl Lab {
     fn with(text: &str, options: &Options) -> Result<Self> {
         let source = Source::new(text);
         let reference = Reference::new(source.load()?, options)?;
-        Ok(Self { text: text.to_owned(), reference })
+        Ok(Self { text: text.to_owned(), source, reference })
     }
 
     /// The reference with one change.
@@ -53,9 +67,16 @@ impl Lab {
         self.text.replacen(from, to, 1)
     }
 
+    /// Each script must pass on the reference, and fail on the design in its last line.
     #[track_caller]
     fn compare(&self, text: &str) -> Result<Comparison> {
-        self.reference.compare(Source::new(text).load()?)
+        let design = Source::new(text);
+        let comparison = self.reference.compare(design.load()?)?;
+        for script in comparison.counterexamples().filter_map(|it| it.script.as_ref()) {
+            assert_eq!(self.source.failing_line(script), None, "{script}");
+            assert_eq!(design.failing_line(script), Some(script.lines().count()), "{script}");
+        }
+        Ok(comparison)
     }
 
     #[track_caller]
