@@ -94,8 +94,9 @@ impl BenchSource {
             return Ok(Bench { design, board: None, warnings: Vec::new() });
         }
 
+        let board = named.map_or_else(|| Board::of_design(&design), |it| Ok(Some(it)))?;
         let (mut board, mut warnings) =
-            (named.map_or_else(|| Board::of_design(&design), |it| Ok(Some(it)))?, Vec::new());
+            (board.or_else(|| chosen::board_by_names(&design)), Vec::new());
         match &board {
             Some(found) => {
                 let binding = Binding::new(&design, found)?;

@@ -1,4 +1,4 @@
-//! The line that says what was chosen in a project's folder.
+//! What is chosen for a project's folder that names no board, and the line that says so.
 
 use std::path::PathBuf;
 
@@ -30,10 +30,28 @@ pub fn line(design: &Design, bound: Option<(&Board, &Binding)>) -> Option<String
     ))
 }
 
+/// The board of a project that has no pins, by its maker's port names, and among several such boards
+/// by the name of the project's folder. That is enough to simulate on, and not to build for.
+pub fn board_by_names(design: &Design) -> Option<Board> {
+    let project = design.project.as_ref().filter(|it| it.root.is_dir() && !design.is_game())?;
+    let mut boards = boards_with_its_names(design);
+    if boards.len() > 1 {
+        let letters = |name: &str| name.replace(|c: char| !c.is_alphanumeric(), "").to_lowercase();
+        let folder = letters(&project.root.canonicalize().ok()?.file_name()?.to_string_lossy());
+        boards.retain(|board| folder.contains(&letters(board.name())));
+    }
+    let board = boards.into_iter().max_by_key(|board| board.name().len())?;
+    (!Binding::has_constraints(design).ok()?).then_some(board)
+}
+
+fn boards_with_its_names(design: &Design) -> Vec<Board> {
+    let boards = Board::built_in().into_iter().flatten();
+    boards.filter(|board| Binding::has_makers_names(design, board)).collect()
+}
+
 /// The flag for each board whose maker names the ports as the design does.
 fn suitable_boards(design: &Design) -> Option<String> {
-    let boards = Board::built_in().ok()?;
-    let suitable = boards.iter().filter(|board| Binding::has_makers_names(design, board));
+    let suitable = boards_with_its_names(design).into_iter();
     let flags = Vec::from_iter(suitable.map(|board| format!("`--board {}`", board.name())));
     (!flags.is_empty()).then(|| format!("; their names suit {}", flags.join(", ")))
 }

@@ -121,7 +121,11 @@ pub fn parse(text: &str, sources: &Sources) -> Result<Module> {
         cells => {
             let message =
                 format!("the design has {cells} operations, and the limit is {MOST_CELLS}");
-            Err(error_at(sources.place_of("", ""), &message, "look for a loop with a large bound"))
+            Err(error_at(
+                sources.place_of("", ""),
+                &message,
+                "look for a loop with a large bound, or an array that is not a memory; `--top` can run a part of the design",
+            ))
         }
     }
 }

@@ -14,8 +14,8 @@ const MOST_FILES: usize = 200;
 const DATA_MIB: usize = 16;
 const ARCHIVES: [&str; 8] = ["zip", "7z", "rar", "tar", "gz", "tgz", "xz", "qar"];
 
-pub const STAY_INSIDE: &str =
-    "keep the file in the design's own folder, or name the folder that holds both as the design";
+pub const STAY_INSIDE: &str = "keep the file in the design's own folder, or name the folder that holds both as the design; \
+     if it is in a submodule, run `git submodule update --init`";
 
 pub const ADD_THE_FILE: &str = "name the folder that holds all of the design's files";
 

@@ -50,7 +50,8 @@ part! {
         let is_selected = selects & own_select != 0;
         if segments != last_segments || selects != last_selects {
             let lasted = now - changed_at;
-            if was_selected && !is_faint(lasted, glow_lasted, persistence, has_ghosted) {
+            let is_unseen = is_glitch(lasted, scan_period, persistence, slowest_scan);
+            if was_selected && !is_unseen && !is_faint(lasted, glow_lasted, persistence, has_ghosted) {
                 // A board's digit that stays selected has no neighbour to be a ghost of.
                 let is_unscanned = is_selected && slowest_scan != 0 && now - selected_at >= slowest_scan;
                 (glow_shape, glow_until) = (last_segments, now);
@@ -61,7 +62,8 @@ part! {
             }
             (last_segments, last_selects, changed_at) = (segments, selects, now);
         }
-        let is_outshone = is_faint(now - changed_at, glow_lasted, persistence, has_ghosted);
+        let is_outshone = is_faint(now - changed_at, glow_lasted, persistence, has_ghosted)
+            || is_glitch(now - changed_at, scan_period, persistence, slowest_scan);
         shape = if is_selected && !is_outshone { segments } else { glow_shape };
     }
 }
@@ -70,6 +72,12 @@ part! {
 #[hdl_gen]
 fn is_faint(lasted: u64, own_lasted: u64, persistence: u64, has_ghosted: u64) -> bool {
     has_ghosted != 0 && 2 * lasted < own_lasted.min(persistence / 4)
+}
+
+/// Whether a board's digit that has been lit so briefly in each scan is too dim to see.
+#[hdl_gen]
+fn is_glitch(lasted: u64, scan_period: u64, persistence: u64, slowest_scan: u64) -> bool {
+    slowest_scan != 0 && lasted < scan_period.min(persistence) / 1024
 }
 
 impl Digit {

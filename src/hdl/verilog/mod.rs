@@ -12,6 +12,7 @@ mod lenient;
 mod memories;
 mod outline;
 mod overrides;
+mod positions;
 mod preprocess;
 mod resets;
 mod routines;
@@ -69,6 +70,7 @@ pub fn read(
     let mut outer = Declarations::default();
     for item in &mut items {
         item.tokens = lenient::rewrite(&simulation::leave_out(&item.tokens), sources, warnings);
+        warnings.extend(positions::short_lists(&item.tokens, outline, sources));
         if let Some(call) =
             item.tokens.iter().find(|it| it.string().is_some_and(|it| it.starts_with("DPI")))
         {

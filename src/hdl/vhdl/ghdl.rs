@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fs::File;
 
-use super::source::{Copy, Design, Mismatch, Place};
+use super::source::{Copy, Design, Mismatch, Place, Repairs, for_constants};
 use crate::hdl::{Parameter, bounded};
 use crate::tools::{Scratch, Tool, Transcript};
 use crate::{Diagnostic, Error, Result};
@@ -63,7 +63,7 @@ impl Netlist {
                 Err((message, help)) => Err(design.error(design.top, &message, &help).into()),
             });
         let (generics, copies) =
-            (generics.collect::<Result<_>>()?, copy_files(design, scratch, &[])?);
+            (generics.collect::<Result<_>>()?, copy_files(design, scratch, &Repairs::default())?);
         let mut netlist = Self {
             text: String::new(),
             is_inferred: false,
@@ -71,12 +71,12 @@ impl Netlist {
             copies,
             generics,
         };
-        let (mut failures, mut mismatches) = (Vec::new(), Vec::new());
+        let (mut failures, mut repairs) = (Vec::new(), Repairs::default());
         for standard in STANDARDS {
             let mut options = [&[standard][..], &NO_INFERENCE].concat();
             let mut said = netlist.run(design, scratch, &options)?;
-            while netlist.note_mismatches(&said, &mut mismatches) {
-                netlist.copies = copy_files(design, scratch, &mismatches)?;
+            while netlist.note_repairs(&said, &mut repairs) {
+                netlist.copies = copy_files(design, scratch, &repairs)?;
                 said = netlist.run(design, scratch, &options)?;
             }
             // Before version 6, only GHDL's own inference lets a tri-state bus or a shared variable
@@ -140,9 +140,10 @@ impl Netlist {
         Some(Message { place: self.locate(line)?, is_error, text })
     }
 
-    /// Adds the ports whose bounds GHDL has refused to those that are `known`, and says if any is new.
-    fn note_mismatches(&self, said: &Transcript, known: &mut Vec<Mismatch>) -> bool {
-        let before = known.len();
+    /// Adds a repair for each port or operator that GHDL has refused, and says if any is new.
+    fn note_repairs(&self, said: &Transcript, repairs: &mut Repairs) -> bool {
+        let Repairs { mismatches: known, operators } = repairs;
+        let before = known.len() + operators.len();
         for Message { place, text, .. } in said.lines().filter_map(|line| self.message(line)) {
             if let Some(port) =
                 text.strip_prefix("bounds or direction of actual don't match with port ")
@@ -150,8 +151,9 @@ impl Netlist {
                 let found = Mismatch { actual: place, port: port.trim_matches('"').to_owned() };
                 known.extend(Some(found).filter(|it| !known.contains(it)));
             }
+            operators.extend(for_constants(text).filter(|it| !operators.contains(it)));
         }
-        known.len() > before
+        known.len() + operators.len() > before
     }
 
     /// Takes note of the warnings that tell of the design's meaning.
@@ -210,7 +212,7 @@ impl Netlist {
                 said.failure("write a netlist"),
                 cause.map_or(String::new(), |it| format!(": {it}"))
             );
-            let help = "look for a loop that never ends, or an array that is too large";
+            let help = "look for a loop that never ends, or for large arrays and loops that become flip-flops and logic; `--top` can run a part of the design";
             return Ok(design.error(design.top, &message, help));
         }
         // A crash names no place, but with `-t` GHDL lists each statement as it comes to it.
@@ -231,10 +233,10 @@ impl Netlist {
 fn copy_files(
     design: &Design,
     scratch: &Scratch,
-    mismatches: &[Mismatch],
+    repairs: &Repairs,
 ) -> Result<Vec<(String, Copy)>> {
     let write = |(index, file): (usize, &&super::source::File)| {
-        let copy = Copy::of(design, index, mismatches)?;
+        let copy = Copy::of(design, index, repairs)?;
         scratch.write(&file.alias, &copy.text)?;
         Ok((file.alias.clone(), copy))
     };

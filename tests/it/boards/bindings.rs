@@ -203,3 +203,11 @@ fn a_pll_sets_the_rate_and_ties_its_design_to_its_family() {
     has(&project.read("out/mine.v"), &["SB_PLL40_CORE"]);
     says(project.run("generate mine --board basys3").code(1), &["SB_PLL40_CORE", "quick.v:"]);
 }
+
+#[test]
+fn the_makers_names_choose_a_board_to_simulate_on_but_none_to_build_for() {
+    let text = "module top(input MAX10_CLK1_50, input [9:0] SW, output [9:0] LEDR); assign LEDR = SW; endmodule";
+    let project = Project::new(&[("top.v", text)]);
+    says(project.sim("", "wait 1ms").success(), &["on `de10-lite` by the names of its ports"]);
+    says(project.run("build mine").failure(), &["--board"]);
+}

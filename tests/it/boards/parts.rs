@@ -91,3 +91,15 @@ fn a_speaker_on_a_header_hears_the_pitch_at_its_pin() {
     project.sim("--board basys3 --clock 100kHz --speaker JB[1]", steps).success();
     says(project.sim("--board basys3", steps).code(1), &["name one with `--speaker`"]);
 }
+
+#[test]
+fn a_digit_that_is_selected_for_one_cycle_of_its_scan_stays_dark() {
+    let text = "module late(input clk, output [3:0] an, output [6:0] seg);
+        reg [16:0] n = 0; reg on = 0;
+        always @(posedge clk) begin n <= n + 1; on <= n[16:15] == 0; end
+        assign an = ~({3'b0, on} << n[16:15]), seg = 7'b1111001;
+    endmodule";
+    Project::new(&[("late.v", text)])
+        .sim("--board basys3", "wait 5ms; expect display \"   1\"")
+        .success();
+}

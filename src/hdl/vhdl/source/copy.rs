@@ -15,9 +15,17 @@ pub struct Copy {
     starts: Vec<(usize, usize)>,
 }
 
+/// What the copy changes only because GHDL has stopped at it.
+#[derive(Default)]
+pub struct Repairs {
+    pub mismatches: Vec<Mismatch>,
+    /// Declarations from [`overloads::for_constants`].
+    pub operators: Vec<String>,
+}
+
 impl Copy {
     /// The copy of the file at `index` in `design`.
-    pub fn of(design: &Design, index: usize, mismatches: &[Mismatch]) -> Result<Self> {
+    pub fn of(design: &Design, index: usize, repairs: &Repairs) -> Result<Self> {
         let file = design.files[index];
         file.check()?;
         let spellings = (0..file.tokens.len()).map(|at| file.spelling(at).to_owned()).collect();
@@ -28,17 +36,23 @@ impl Copy {
         if index == design.top.file {
             editor.set_generics()?;
         }
-        mismatches.iter().filter(|it| it.actual.file == index).for_each(|it| editor.loosen(it));
+        repairs
+            .mismatches
+            .iter()
+            .filter(|it| it.actual.file == index)
+            .for_each(|it| editor.loosen(it));
         editor.give_start_values();
+        editor.wake_processes();
         editor.complete_choices();
         editor.name_edges()?;
         editor.call_in_port_maps();
         editor.read_buses_first();
         for unit in &file.units {
-            let overloads = overloads::for_unit(design, index, unit);
+            let overloads = overloads::for_unit(design, index, unit, &repairs.operators);
             editor.append(unit.body.start - 1, &overloads);
             editor.keep_constants_whole(unit);
         }
+        editor.read_inputs_as_zero_at_start();
 
         let (mut text, mut starts) = (String::new(), Vec::new());
         let (mut line, mut line_start) = (1, 0);

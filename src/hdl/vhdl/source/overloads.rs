@@ -98,8 +98,48 @@ const OVERLOADS: [(&str, &str, &str); 10] = [
     ),
 ];
 
+/// An operator of `std_logic_unsigned` in terms of `numeric_std`, if `message` is GHDL's complaint
+/// that it cannot work that operator out for constants.
+pub fn for_constants(message: &str) -> Option<String> {
+    let name = message.split_once("IIR_PREDEFINED_IEEE_STD_LOGIC_UNSIGNED_")?.1;
+    let [operator, left, right] = Vec::from_iter(name.trim().split('_'))[..] else { return None };
+    let symbols = ["+", "-", "=", "/=", "<", "<=", ">", ">="];
+    let index =
+        ["ADD", "SUB", "EQ", "NE", "LT", "LE", "GT", "GE"].iter().position(|it| *it == operator)?;
+    let (symbol, is_sum) = (symbols[index], index < 2);
+    // The package cuts an integer to one bit more than the vector has, and takes both as signed.
+    let operand = |name: &str, kind: &str, other: &str| match (kind, is_sum) {
+        ("SLV", true) => Some(("#", format!("@.unsigned({name})"))),
+        ("SLV", false) => {
+            Some(("#", format!("@.signed(@.resize(@.unsigned({name}), {name}'length + 1))")))
+        }
+        ("INT", _) => {
+            let whole = format!("@.unsigned(@.to_signed({name}, {other}'length + 32))");
+            let cut = |more: u32| format!("@.resize({whole}, {other}'length + {more})");
+            Some(("integer", if is_sum { cut(0) } else { format!("@.signed({})", cut(1)) }))
+        }
+        _ => None,
+    };
+    let ((left_type, left), (right_type, right)) =
+        (operand("l", left, "r")?, operand("r", right, "l")?);
+    let call = format!(r#"@."{symbol}"({left}, {right})"#);
+    let (result, value) = if is_sum { ("#", format!("#({call})")) } else { ("boolean", call) };
+    let declaration = format!(
+        r#"function "{symbol}"(l : {left_type}; r : {right_type}) return {result} is begin return {value}; end;"#
+    );
+    Some(spelled_out(&declaration, "numeric_std"))
+}
+
+/// `declaration` on one line, with the full names for `@` and `#`.
+fn spelled_out(declaration: &str, package: &str) -> String {
+    let declaration = declaration.replace('@', &format!("ieee.{package}"));
+    let declaration = declaration.replace('#', "ieee.std_logic_1164.std_logic_vector");
+    declaration.split_whitespace().flat_map(|word| [" ", word]).collect()
+}
+
 /// The declarations, on one line, that must open `unit` of the file at `index`.
-pub fn for_unit(design: &Design, index: usize, unit: &DesignUnit) -> String {
+/// `operators` are those from [`for_constants`].
+pub fn for_unit(design: &Design, index: usize, unit: &DesignUnit, operators: &[String]) -> String {
     if !matches!(unit.kind, UnitKind::Architecture | UnitKind::PackageBody) {
         return String::new();
     }
@@ -110,10 +150,11 @@ pub fn for_unit(design: &Design, index: usize, unit: &DesignUnit) -> String {
             && design.uses(place, package)
             && !design.functions.contains_key(call)
         {
-            let declaration = declaration.replace('@', &format!("ieee.{package}"));
-            let declaration = declaration.replace('#', "ieee.std_logic_1164.std_logic_vector");
-            code.extend(declaration.split_whitespace().flat_map(|word| [" ", word]));
+            code += &spelled_out(declaration, package);
         }
+    }
+    if design.uses(place, "std_logic_unsigned") {
+        code += &operators.concat();
     }
     code
 }

@@ -149,3 +149,17 @@ fn block_ram_is_inferred_from_the_generated_verilog() {
     }
     yosys(folder(&[("all.v", &all)]).path(), &script).unwrap();
 }
+
+#[test]
+fn a_list_of_ports_that_is_too_short_gets_a_warning() {
+    let part =
+        "module part(output [7:0] spare, y, input [7:0] a); assign y = ~a, spare = 0; endmodule\n";
+    let warnings = |list: &str| {
+        let text = part.to_owned() + &game(&format!("part p({list});"));
+        String::from_iter(
+            load(&[("a.v", &text)], "a.v").unwrap().warnings().iter().map(ToString::to_string),
+        )
+    };
+    says(warnings("leds, "), &["`p` lists 2 of the 3 ports of `part`, so `a` is left open"]);
+    assert_eq!([", leds, switches", ".y(leds), .a(switches)"].map(warnings), ["", ""]);
+}

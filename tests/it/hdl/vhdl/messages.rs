@@ -222,3 +222,17 @@ fn a_cell_that_is_not_known_is_refused_with_its_line() {
     let said = command.assert().failure().get_output().stderr.clone();
     says(String::from_utf8_lossy(&said), &["does not know: `$novel`", "a.vhd:6:9"]);
 }
+
+#[test]
+fn a_process_that_waits_for_nothing_is_plain_logic() {
+    let design = game("", "process begin leds <= not switches; end process;").unwrap();
+    assert_eq!(leds(&design, 0x0F), 0xF0);
+}
+
+#[test]
+fn an_input_in_a_start_value_is_zero() {
+    let declarations = "signal n : integer := 57 - 3 * to_integer(unsigned(switches(3 downto 0)));";
+    let body = "n <= 0 when rising_edge(clock) and buttons(0) = '1';
+                leds <= std_logic_vector(to_unsigned(n, 8));";
+    assert_eq!(leds(&game(declarations, body).unwrap(), 5), 57);
+}
