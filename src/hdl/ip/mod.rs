@@ -29,7 +29,8 @@ const COMMON: (&str, &str) = ("vendors' IP", include_str!("models/common.v"));
 
 /// How the names of vendors' primitives and cores begin, in lower case.
 const PREFIXES: &str = "alt lpm_ scfifo dcfifo cyclone fiftyfivenm_ sb_ xpm_ xadc bufg bufr bufio \
-    ibuf obuf iobuf iddr oserdes iserdes ramb dsp48 mmcm plle dcm startupe ehxpll rpll";
+    ibuf obuf iobuf iddr oserdes iserdes ramb dsp48 muxf carry4 srlc ram16x ram32 ram64 mmcm \
+    plle dcm startupe ehxpll rpll";
 
 /// The words of `text`, in lower case.
 fn words(text: &str) -> impl Iterator<Item = String> {

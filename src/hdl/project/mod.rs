@@ -147,6 +147,12 @@ impl Project {
         prefer(&mut projects, |(path, _)| pins.is_some_and(|pins| is_same(pins, path)));
         prefer(&mut projects, |(_, own)| top.is_some_and(|top| top.eq_ignore_ascii_case(own)));
         prefer(&mut projects, |(path, _)| !quartus::is_other_revision(path, &self.entries));
+        // The maker's list of pins names a top too, but no sources.
+        prefer(&mut projects, |(path, _)| {
+            let listing = peek(path).and_then(|source| Listing::of(path, &source).ok());
+            listing
+                .is_some_and(|it| it.files.iter().any(|it| has_ending(Path::new(&it.1), &SOURCES)))
+        });
         prefer(&mut projects, |(path, _)| path.parent() == Some(&self.root));
         projects
     }

@@ -44,13 +44,14 @@ pub(super) fn settings_of(path: &Path) -> Result<PathBuf> {
     Ok(settings)
 }
 
-/// Whether a `.qpf` beside `settings` lists it after another revision, which is the current one.
+/// Whether each `.qpf` beside `settings` has another as its current revision, which it lists first.
 pub(super) fn is_other_revision(settings: &Path, entries: &[PathBuf]) -> bool {
     let beside = entries.iter().filter(|it| it.parent() == settings.parent());
-    let mut projects = beside.filter(|it| has_ending(it, &["qpf"])).filter_map(|it| peek(it));
+    let projects = beside.filter(|it| has_ending(it, &["qpf"])).filter_map(|it| peek(it));
+    let current = Vec::from_iter(projects.filter_map(|it| revisions(&it).into_iter().next()));
     let is_own =
         |name: &String| settings.file_stem().is_some_and(|it| it.eq_ignore_ascii_case(name));
-    projects.any(|project| revisions(&project).iter().skip(1).any(is_own))
+    has_ending(settings, &["qsf"]) && !current.is_empty() && !current.iter().any(is_own)
 }
 
 /// From the lines `PROJECT_REVISION = "name"`.

@@ -84,3 +84,19 @@ fn a_clock_may_be_gated_or_sent_out_at_both_edges() {
     let seen = [(1, 1), (1, 2), (0, 3), (0, 0)].map(cycle);
     assert_eq!(seen, [[1, 0, 0, 1], [0, 1, 1, 1], [1, 1, 2, 0], [0, 0, 2, 0]]);
 }
+
+#[test]
+fn amds_luts_flip_flops_and_shift_registers_are_as_yosys_has_them() {
+    hold(
+        "wire carry;
+        LUT3 #(.INIT(8'hB2)) a(.O(heard[0]), .I0(in[0]), .I1(in[1]), .I2(in[2]));
+        LUT6 #(.INIT(64'h0123456789ABCDEF)) b(.O(heard[1]), .I0(in[0]), .I1(in[1]), .I2(in[2]), .I3(pins[0]), .I4(pins[1]), .I5(pins[2]));
+        FDRE c(.Q(heard[2]), .C(clk), .CE(in[0]), .D(in[1]), .R(pins[0]));
+        FDSE d(.Q(heard[3]), .C(clk), .CE(in[0]), .D(in[1]), .S(pins[0]));
+        FDCE e(.Q(heard[4]), .C(clk), .CE(in[0]), .D(in[1]), .CLR(in[2]));
+        FDPE f(.Q(heard[5]), .C(clk), .CE(in[0]), .D(in[1]), .PRE(in[2]));
+        MUXCY g(.O(carry), .CI(in[0]), .DI(in[1]), .S(in[2])); XORCY h(.O(heard[6]), .CI(carry), .LI(pins[3]));
+        SRL16E #(.INIT(16'h8421)) i(.Q(heard[7]), .A0(in[0]), .A1(in[1]), .A2(pins[0]), .A3(pins[1]), .CE(in[2]), .CLK(clk), .D(pins[4]));",
+        "xilinx",
+    );
+}

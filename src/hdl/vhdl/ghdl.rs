@@ -140,10 +140,10 @@ impl Netlist {
         Some(Message { place: self.locate(line)?, is_error, text })
     }
 
-    /// Adds a repair for each port or operator that GHDL has refused, and says if any is new.
+    /// Adds a repair for each port, operator or driver that GHDL has refused, and says if any is new.
     fn note_repairs(&self, said: &Transcript, repairs: &mut Repairs) -> bool {
-        let Repairs { mismatches: known, operators } = repairs;
-        let before = known.len() + operators.len();
+        let Repairs { mismatches: known, operators, has_rival_drivers } = repairs;
+        let before = (known.len(), operators.len(), *has_rival_drivers);
         for Message { place, text, .. } in said.lines().filter_map(|line| self.message(line)) {
             if let Some(port) =
                 text.strip_prefix("bounds or direction of actual don't match with port ")
@@ -151,9 +151,10 @@ impl Netlist {
                 let found = Mismatch { actual: place, port: port.trim_matches('"').to_owned() };
                 known.extend(Some(found).filter(|it| !known.contains(it)));
             }
+            *has_rival_drivers |= text.contains("multiple assignments");
             operators.extend(for_constants(text).filter(|it| !operators.contains(it)));
         }
-        known.len() + operators.len() > before
+        (known.len(), operators.len(), *has_rival_drivers) != before
     }
 
     /// Takes note of the warnings that tell of the design's meaning.

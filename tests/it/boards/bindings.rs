@@ -211,3 +211,21 @@ fn the_makers_names_choose_a_board_to_simulate_on_but_none_to_build_for() {
     says(project.sim("", "wait 1ms").success(), &["on `de10-lite` by the names of its ports"]);
     says(project.run("build mine").failure(), &["--board"]);
 }
+
+#[test]
+fn a_spare_settings_file_is_no_rival_of_the_project() {
+    let settings = |top: &str, more: &str| {
+        format!(
+            "set_global_assignment -name TOP_LEVEL_ENTITY {top}\n{more}\n\
+                 set_location_assignment PIN_AB12 -to a\nset_location_assignment PIN_V16 -to y\n"
+        )
+    };
+    let own = settings("top", "set_global_assignment -name VERILOG_FILE top.v");
+    let text = "module top(input a, output y); assign y = a; endmodule";
+    for (spare, revision) in
+        [(settings("DE1_SoC", ""), ""), (own.clone(), "PROJECT_REVISION = \"a\"")]
+    {
+        let files = [("top.v", text), ("a.qsf", &own), ("b.qsf", &spare), ("a.qpf", revision)];
+        says(Project::new(&files).sim("", "wait 1 cycle").success(), &["a.qsf`, on `de1-soc`"]);
+    }
+}

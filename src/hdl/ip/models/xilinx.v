@@ -62,6 +62,85 @@ module ODDR #(parameter DDR_CLK_EDGE = "OPPOSITE_EDGE", INIT = 1'b0, SRTYPE = "S
     assign Q = SRTYPE == "ASYNC" && (R | S) ? !R : level;
 endmodule
 
+module LUT1 #(parameter [1:0] INIT = 0) (output O, input I0);
+    assign O = INIT[{I0}];
+endmodule
+
+module LUT2 #(parameter [3:0] INIT = 0) (output O, input I0, input I1);
+    assign O = INIT[{I1, I0}];
+endmodule
+
+module LUT3 #(parameter [7:0] INIT = 0) (output O, input I0, input I1, input I2);
+    assign O = INIT[{I2, I1, I0}];
+endmodule
+
+module LUT4 #(parameter [15:0] INIT = 0) (output O, input I0, input I1, input I2, input I3);
+    assign O = INIT[{I3, I2, I1, I0}];
+endmodule
+
+module LUT5 #(parameter [31:0] INIT = 0) (output O, input I0, input I1, input I2, input I3, input I4);
+    assign O = INIT[{I4, I3, I2, I1, I0}];
+endmodule
+
+module LUT6 #(parameter [63:0] INIT = 0) (
+    output O, input I0, input I1, input I2, input I3, input I4, input I5
+);
+    assign O = INIT[{I5, I4, I3, I2, I1, I0}];
+endmodule
+
+module FD #(parameter [0:0] INIT = 0) (output Q, input C, input D);
+    reg q = INIT;
+    always @(posedge C) q <= D;
+    assign Q = q;
+endmodule
+
+module FDE #(parameter [0:0] INIT = 0) (output Q, input C, input CE, input D);
+    reg q = INIT;
+    always @(posedge C) if (CE) q <= D;
+    assign Q = q;
+endmodule
+
+module FDR #(parameter [0:0] INIT = 0) (output Q, input C, input D, input R);
+    reg q = INIT;
+    always @(posedge C) q <= D & !R;
+    assign Q = q;
+endmodule
+
+module FDRE #(parameter [0:0] INIT = 0) (output Q, input C, input CE, input D, input R);
+    reg q = INIT;
+    always @(posedge C) if (R) q <= 0; else if (CE) q <= D;
+    assign Q = q;
+endmodule
+
+module FDSE #(parameter [0:0] INIT = 1) (output Q, input C, input CE, input D, input S);
+    reg q = INIT;
+    always @(posedge C) if (S) q <= 1; else if (CE) q <= D;
+    assign Q = q;
+endmodule
+
+module FDCE #(parameter [0:0] INIT = 0) (output Q, input C, input CE, input CLR, input D);
+    reg q = INIT;
+    always @(posedge C, posedge CLR) if (CLR) q <= 0; else if (CE) q <= D;
+    assign Q = q;
+endmodule
+
+module FDPE #(parameter [0:0] INIT = 1) (output Q, input C, input CE, input D, input PRE);
+    reg q = INIT;
+    always @(posedge C, posedge PRE) if (PRE) q <= 1; else if (CE) q <= D;
+    assign Q = q;
+endmodule
+
+module MUXCY (output O, input CI, input DI, input S); assign O = S ? CI : DI; endmodule
+module XORCY (output O, input CI, input LI); assign O = CI ^ LI; endmodule
+
+module SRL16E #(parameter [15:0] INIT = 0) (
+    output Q, input A0, input A1, input A2, input A3, input CE, input CLK, input D
+);
+    reg [15:0] taps = INIT;
+    always @(posedge CLK) if (CE) taps <= {taps[14:0], D};
+    assign Q = taps[{A3, A2, A1, A0}];
+endmodule
+
 // What one port of the block memory generator puts after its array: the read latch, and STAGES
 // registers. The reset and `register_enable` act on the last of them.
 module gatecade_block_output #(

@@ -23,10 +23,7 @@ impl Editor<'_> {
                 },
                 [_, "case"] => open.push((at, Vec::new())),
                 [_, "when"] => {
-                    let end = file.find(at + 1, &["=>", ";", "when"]);
-                    if let (Some((_, choices)), "=>") = (open.last_mut(), file.text(end)) {
-                        choices.push(at + 1..end);
-                    }
+                    open.last_mut().into_iter().for_each(|it| it.1.extend(self.choice(at)))
                 }
                 [_, "select"] if file.text(at + 1) != "?" => {
                     let whens = (at..file.find(at, &[";"])).filter(|&it| file.text(it) == "when");
@@ -41,21 +38,54 @@ impl Editor<'_> {
     }
 
     fn complete(&mut self, choices: &[Range<usize>]) {
+        if let Some(last) = choices.last().filter(|_| self.covers_every_pattern(choices)) {
+            self.replace(last.clone(), " others ");
+        }
+    }
+
+    /// Leaves out each `when others` of a `case` that follows every pattern of zeros and ones.
+    /// Vendors' tools do so before they count a signal's drivers.
+    pub(super) fn drop_unreachable_choices(&mut self) {
+        let (file, mut open) = (self.file, Vec::<Vec<Range<usize>>>::new());
+        for at in 1..file.tokens.len() {
+            match file.texts(at - 1) {
+                ["end", "case"] => {
+                    if let Some([choices @ .., others]) = open.pop().as_deref()
+                        && file.text(others.start) == "others"
+                        && file.text(at + 1) != "?"
+                        && self.covers_every_pattern(choices)
+                    {
+                        self.complete(choices);
+                        self.replace(others.start - 1..at - 1, "");
+                    }
+                }
+                [_, "case"] => open.push(Vec::new()),
+                [_, "when"] => {
+                    open.last_mut().into_iter().for_each(|it| it.extend(self.choice(at)))
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// All between the `when` at `at` and its `=>`, if it has one.
+    fn choice(&self, at: usize) -> Option<Range<usize>> {
+        let end = self.file.find(at + 1, &["=>", ";", "when"]);
+        (self.file.text(end) == "=>").then_some(at + 1..end)
+    }
+
+    fn covers_every_pattern(&self, choices: &[Range<usize>]) -> bool {
         let mut patterns = BTreeSet::new();
         for choice in choices {
             for pattern in self.file.code(choice.clone()).split('|').map(bit_pattern) {
                 if !pattern.is_some_and(|pattern| patterns.insert(pattern)) {
-                    return;
+                    return false;
                 }
             }
         }
         let width = patterns.first().map_or(0, String::len);
-        if let Some(last) = choices.last()
-            && patterns.iter().all(|pattern| pattern.len() == width)
+        patterns.iter().all(|pattern| pattern.len() == width)
             && 1_usize.checked_shl(width as u32) == Some(patterns.len())
-        {
-            self.replace(last.clone(), " others ");
-        }
     }
 
     /// Makes an `if` of the `case?` at `case`. GHDL drops its choices that have a `-` before version 6.

@@ -142,7 +142,7 @@ impl Editor<'_> {
             };
             let name = format!("{COMPONENT}{label}_{}", file.text(unit));
             let declaration =
-                format!(" component {name} {} end component;", self.interface(unit, header));
+                format!(" component {name} {} end component;", self.interface(label, unit, header));
             self.append(file.own_begin(architecture.body.clone()) - 1, &declaration);
             self.replace(
                 label + 2..file.find(unit, &["generic", "port", ";"]),
@@ -151,8 +151,31 @@ impl Editor<'_> {
         }
     }
 
-    /// The clauses of a component for the instance of `header` whose unit is named at `unit`.
-    fn interface(&self, unit: usize, header: &Header) -> String {
+    /// AMD's own macros give a LUT its contents in an attribute, and hide the generic from synthesis.
+    pub(super) fn map_init_attributes(&mut self) {
+        for label in 0..self.file.tokens.len() {
+            if let Some((unit, digits)) = self.init_attribute(label) {
+                self.append(unit, &format!(" generic map (init => x{digits})"));
+            }
+        }
+    }
+
+    /// The token that names the unit of the instance at `label`, and the string of its `INIT`
+    /// attribute, if it is a model with such a parameter and has no generic map.
+    fn init_attribute(&self, label: usize) -> Option<(usize, &str)> {
+        let file = self.file;
+        let unit = file.instantiated(label).filter(|&unit| file.text(unit + 1) == "port")?;
+        self.design.module(file.text(unit))?.parameter("init")?;
+        let is_own = |&at: &usize| {
+            let is_named = |name| [file.text(label), "all", "others"].contains(&file.text(name));
+            file.texts(at) == ["attribute", "init", "of"] && file.declared(at + 3).any(is_named)
+        };
+        let attribute = (file.unit_of(label)?.body.start..label).rfind(is_own)?;
+        Some((unit, file.spelling(file.find(attribute, &["is"]) + 1)))
+    }
+
+    /// The clauses of a component for the instance of `header` at `label`, whose unit is named at `unit`.
+    fn interface(&self, label: usize, unit: usize, header: &Header) -> String {
         let file = self.file;
         // Each formal, if it is named, and the actual.
         let associations = |keyword| {
@@ -173,6 +196,10 @@ impl Editor<'_> {
             generics.push(format!("{name} : {mark}"));
             carried += &carriers(name, mark, header.is_primitive);
             given.push(name);
+        }
+        if self.init_attribute(label).is_some() {
+            generics.push("init : bit_vector".to_owned());
+            carried += &carriers("init", "bit_vector", false);
         }
         let mut connected = Vec::new();
         for (position, (formal, _)) in associations("port") {

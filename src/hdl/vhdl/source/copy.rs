@@ -21,6 +21,8 @@ pub struct Repairs {
     pub mismatches: Vec<Mismatch>,
     /// Declarations from [`overloads::for_constants`].
     pub operators: Vec<String>,
+    /// Some signal has several drivers, one of which may never act.
+    pub has_rival_drivers: bool,
 }
 
 impl Copy {
@@ -32,6 +34,7 @@ impl Copy {
         let mut editor = Editor { design, file, index, spellings };
         editor.merge_libraries();
         editor.declare_components();
+        editor.map_init_attributes();
         editor.carry_generics();
         if index == design.top.file {
             editor.set_generics()?;
@@ -53,6 +56,9 @@ impl Copy {
             editor.keep_constants_whole(unit);
         }
         editor.read_inputs_as_zero_at_start();
+        if repairs.has_rival_drivers {
+            editor.drop_unreachable_choices();
+        }
 
         let (mut text, mut starts) = (String::new(), Vec::new());
         let (mut line, mut line_start) = (1, 0);

@@ -236,3 +236,36 @@ fn an_input_in_a_start_value_is_zero() {
                 leds <= std_logic_vector(to_unsigned(n, 8));";
     assert_eq!(leds(&game(declarations, body).unwrap(), 5), 57);
 }
+
+#[test]
+fn a_driver_in_a_choice_that_is_never_taken_is_none() {
+    let body = "leds <= switches; process (buttons) begin case buttons(0) is
+                  when '0' => seen <= '1'; when '1' => seen <= '0'; when others => leds <= x\"00\";
+                end case; end process;";
+    assert_eq!(leds(&game("signal seen : std_logic;", body).unwrap(), 0x5A), 0x5A);
+}
+
+#[test]
+fn a_lut_has_the_contents_of_its_attribute() {
+    let declarations = "attribute INIT : string; attribute INIT of gate : label is \"4\";";
+    let body = "leds(7 downto 1) <= (others => '0');
+                gate: LUT2 port map (I0 => switches(0), I1 => switches(1), O => leds(0));";
+    let design = game(declarations, body).unwrap();
+    assert_eq!([0, 1, 2, 3].map(|switches| leds(&design, switches)), [0, 0, 1, 0]);
+}
+
+#[test]
+fn a_no_break_space_of_latin_1_is_a_space_and_its_dash_is_refused() {
+    let load = |body: &str| {
+        let bytes = vhdl_game("", body).replace('~', "\0").into_bytes();
+        let bytes = Vec::from_iter(bytes.into_iter().map(|it| if it == 0 { 0xA0 } else { it }));
+        let desk = folder(&[]);
+        std::fs::write(desk.path().join("a.vhd"), bytes).unwrap();
+        Design::load(
+            desk.path().join("a.vhd").to_str().unwrap(),
+            gatecade::hardware::Frequency::MIN,
+        )
+    };
+    assert_eq!(leds(&load("leds <=\n~ ~ switches;~").unwrap(), 7), 7);
+    says(load("leds <=\n~ switches;").unwrap_err(), &["a character that is not code"]);
+}
