@@ -43,7 +43,7 @@ impl Editor<'_> {
         }
     }
 
-    /// Leaves out each `when others` of a `case` that follows every pattern of zeros and ones.
+    /// Leaves out each `when others` of a `case` that follows every pattern or name.
     /// Vendors' tools do so before they count a signal's drivers.
     pub(super) fn drop_unreachable_choices(&mut self) {
         let (file, mut open) = (self.file, Vec::<Vec<Range<usize>>>::new());
@@ -53,9 +53,11 @@ impl Editor<'_> {
                     if let Some([choices @ .., others]) = open.pop().as_deref()
                         && file.text(others.start) == "others"
                         && file.text(at + 1) != "?"
-                        && self.covers_every_pattern(choices)
+                        && let Some(last) = choices.last()
+                        && (self.covers_every_pattern(choices)
+                            || self.covers_an_enumeration(choices))
                     {
-                        self.complete(choices);
+                        self.replace(last.clone(), " others ");
                         self.replace(others.start - 1..at - 1, "");
                     }
                 }
@@ -72,6 +74,21 @@ impl Editor<'_> {
     fn choice(&self, at: usize) -> Option<Range<usize>> {
         let end = self.file.find(at + 1, &["=>", ";", "when"]);
         (self.file.text(end) == "=>").then_some(at + 1..end)
+    }
+
+    /// Whether they are all the names of the only enumeration that has any of them.
+    fn covers_an_enumeration(&self, choices: &[Range<usize>]) -> bool {
+        let words = choices.iter().cloned().flatten().map(|at| self.file.text(at));
+        let names = BTreeSet::from_iter(words.filter(|word| *word != "|"));
+        let enumerations = self.design.files.iter().flat_map(|file| {
+            let types = (0..file.tokens.len())
+                .filter(|&at| matches!(file.texts(at), ["type", _, "is", "("]));
+            types.map(|at| {
+                BTreeSet::from_iter(file.list(at + 4, ",").iter().map(|it| file.text(it.start)))
+            })
+        });
+        let related = Vec::from_iter(enumerations.filter(|it| !it.is_disjoint(&names)));
+        related == [names]
     }
 
     fn covers_every_pattern(&self, choices: &[Range<usize>]) -> bool {

@@ -55,7 +55,7 @@ impl Copy {
             editor.append(unit.body.start - 1, &overloads);
             editor.keep_constants_whole(unit);
         }
-        editor.read_inputs_as_zero_at_start();
+        editor.name_start_values();
         if repairs.has_rival_drivers {
             editor.drop_unreachable_choices();
         }

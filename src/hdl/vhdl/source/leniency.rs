@@ -18,29 +18,38 @@ impl Editor<'_> {
         }
     }
 
-    /// A signal's start value is worked out before any input has one, so an input there is unknown.
-    pub(super) fn read_inputs_as_zero_at_start(&mut self) {
+    /// In a signal's start value, an earlier signal has its own start value, and an input has none yet.
+    pub(super) fn name_start_values(&mut self) {
         let file = self.file;
         for unit in file.units.iter().filter(|unit| unit.kind == UnitKind::Architecture) {
-            let inputs = logic_inputs(file, file.text(unit.name));
-            let declarations = unit.body.start..file.own_begin(unit.body.clone());
-            for signal in
-                declarations.filter(|&at| matches!(file.texts(at - 1), [";" | "is", "signal"]))
-            {
-                for at in file.find(signal, &[":=", ";"])..file.find(signal, &[";"]) {
-                    let is_value =
-                        file.text(at - 1) != "." && !matches!(file.text(at + 1), "'" | "=>");
-                    let input = inputs.iter().find(|it| is_value && it.0 == file.text(at));
-                    if let Some((_, zero)) = input {
-                        self.append(
-                            signal - 1,
-                            &format!(" constant input_at_start_{at} : {zero};"),
-                        );
-                        self.replace(at..at + 1, &format!("input_at_start_{at}"));
-                    }
+            let mut starts = logic_inputs(file, file.text(unit.name));
+            for signal in unit.body.start..file.own_begin(unit.body.clone()) {
+                if matches!(file.texts(signal - 1), [";" | "is", "signal"]) {
+                    let (equals, end) =
+                        (file.find(signal, &[":=", ";"]), file.find(signal, &[";"]));
+                    let value = String::from_iter(
+                        (equals..end).map(|at| self.start_of(at, signal, &starts)),
+                    );
+                    let start = file.code(file.find(signal, &[":"]) + 1..equals) + &value;
+                    let names = file.declared(signal).filter(|_| equals < end);
+                    starts.extend(names.map(|name| (file.text(name), start.clone())));
                 }
             }
         }
+    }
+
+    /// The code for the token at `at`, in the start value of the declaration at `signal`. A name among
+    /// `starts` becomes that of a constant, which is declared just before.
+    fn start_of(&mut self, at: usize, signal: usize, starts: &[(&str, String)]) -> String {
+        let file = self.file;
+        let is_value = file.text(at - 1) != "." && !matches!(file.text(at + 1), "'" | "=>");
+        let Some((_, start)) = starts.iter().find(|it| is_value && it.0 == file.text(at)) else {
+            return file.code(at..at + 1);
+        };
+        let name = format!(" start_value_{at}");
+        self.append(signal - 1, &format!(" constant{name} : {start};"));
+        self.replace(at..at + 1, &name);
+        name
     }
 }
 

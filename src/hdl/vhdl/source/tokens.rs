@@ -35,14 +35,7 @@ pub fn lex(text: &str) -> Vec<Token> {
         let (kind, length) = match first {
             // A no-break space comes with code that is pasted from a handout.
             ' ' | '\t' | '\n' | '\x0C' | '\u{A0}' => (None, first.len_utf8()),
-            // Saved as Latin-1, it is a byte that is not UTF-8. So is a dash or a quotation mark, but
-            // those neither follow a statement nor come several times in a line's indentation.
-            char::REPLACEMENT_CHARACTER
-                if tokens.last().is_some_and(|it| it.text == ";")
-                    || is_indentation(text, start) =>
-            {
-                (None, first.len_utf8())
-            }
+            char::REPLACEMENT_CHARACTER if is_latin_space(text, start) => (None, first.len_utf8()),
             '-' if rest.starts_with("--") => (None, line().len()),
             '/' if rest.starts_with("/*") => match rest[2..].find("*/") {
                 Some(end) => (None, end + 4),
@@ -112,6 +105,19 @@ fn pragma(comment: &str) -> Option<Synthesis> {
     })
 }
 
+/// Whether the byte at `at`, which is not UTF-8, must be Latin-1's no-break space. A dash or a quotation
+/// mark neither ends a line of valid code alone, nor comes several times in its indentation.
+fn is_latin_space(text: &str, at: usize) -> bool {
+    let is_blank = |c: char| matches!(c, ' ' | '\t' | char::REPLACEMENT_CHARACTER);
+    let (before, after) =
+        (text[..at].trim_end_matches(is_blank), text[at..].trim_start_matches(is_blank));
+    let is_repeated = text[before.len()..text.len() - after.len()]
+        .matches(char::REPLACEMENT_CHARACTER)
+        .nth(1)
+        .is_some();
+    after.is_empty() || after.starts_with('\n') || before.ends_with('\n') && is_repeated
+}
+
 #[cfg(test)]
 mod tests {
     fn spelt(text: &str) -> String {
@@ -128,13 +134,4 @@ mod tests {
         assert_eq!(spelt("c'event \"open\n\\"), "c ' event \"open \\");
         assert_eq!(spelt("a -- pragma translate_off\nb --Synthesis TRANSLATE_ON\nc"), "a c");
     }
-}
-
-/// Whether the character at `at` is one of several bytes that are not UTF-8 before a line's code.
-fn is_indentation(text: &str, at: usize) -> bool {
-    let is_blank = |c: char| matches!(c, ' ' | '\t' | char::REPLACEMENT_CHARACTER);
-    let (before, after) = text.split_at(at);
-    let code_before = before.trim_end_matches(is_blank);
-    let blanks = &text[code_before.len()..text.len() - after.trim_start_matches(is_blank).len()];
-    code_before.ends_with('\n') && blanks.matches(char::REPLACEMENT_CHARACTER).nth(1).is_some()
 }

@@ -230,8 +230,10 @@ fn a_process_that_waits_for_nothing_is_plain_logic() {
 }
 
 #[test]
-fn an_input_in_a_start_value_is_zero() {
-    let declarations = "signal n : integer := 57 - 3 * to_integer(unsigned(switches(3 downto 0)));";
+fn a_start_value_reads_an_input_as_zero_and_a_signal_as_it_starts() {
+    let declarations =
+        "signal first : integer := 56 - 3 * to_integer(unsigned(switches(3 downto 0)));
+                        signal n : integer := first + 1;";
     let body = "n <= 0 when rising_edge(clock) and buttons(0) = '1';
                 leds <= std_logic_vector(to_unsigned(n, 8));";
     assert_eq!(leds(&game(declarations, body).unwrap(), 5), 57);
@@ -243,6 +245,12 @@ fn a_driver_in_a_choice_that_is_never_taken_is_none() {
                   when '0' => seen <= '1'; when '1' => seen <= '0'; when others => leds <= x\"00\";
                 end case; end process;";
     assert_eq!(leds(&game("signal seen : std_logic;", body).unwrap(), 0x5A), 0x5A);
+    let body = body
+        .replace("(buttons)", "(all)")
+        .replace("buttons(0)", "now")
+        .replace("when '0'", "when a");
+    let declarations = "type t is (a, b); signal now : t; signal seen : std_logic;";
+    assert_eq!(leds(&game(declarations, &body.replace("when '1'", "when b")).unwrap(), 0x5A), 0x5A);
 }
 
 #[test]
@@ -266,6 +274,6 @@ fn a_no_break_space_of_latin_1_is_a_space_and_its_dash_is_refused() {
             gatecade::hardware::Frequency::MIN,
         )
     };
-    assert_eq!(leds(&load("leds <=\n~ ~ switches;~").unwrap(), 7), 7);
+    assert_eq!(leds(&load("leds <=\n~ ~ switches;~\n").unwrap(), 7), 7);
     says(load("leds <=\n~ switches;").unwrap_err(), &["a character that is not code"]);
 }
