@@ -129,7 +129,9 @@ impl Graph {
     }
 
     pub fn any(&mut self, bus: &Bus) -> Net {
-        let merged = self.merge(Op::Or, bus);
+        // Pieces of different nets need not be put side by side first.
+        let merged = self.pieces(bus).into_iter().reduce(|a, b| self.binary(Op::Or, a, b));
+        let merged = merged.unwrap_or_else(|| self.constant(0));
         self.with(Op::Ne, merged, 0)
     }
 

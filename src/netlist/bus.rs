@@ -97,6 +97,11 @@ impl Graph {
         word
     }
 
+    /// Each run of neighbouring bits of one net in `bus`, as a net of its own.
+    pub(super) fn pieces(&mut self, bus: &Bus) -> Vec<Net> {
+        bus.0.iter().map(|&piece| self.word(&Bus(vec![piece]))).collect()
+    }
+
     /// All of `bus`, `size` bits to a net, lowest first.
     pub fn words(&mut self, bus: &Bus, size: u32) -> Vec<Net> {
         let starts = (0..bus.width()).step_by(size as usize);

@@ -98,19 +98,35 @@ impl Interpreter {
     /// Runs at least one of `cycles`, and says how many.
     pub fn run(&mut self, image: &mut Image, cycles: u64) -> Result<u64, Unsettled> {
         for cycle in 1..=cycles {
-            for step in &self.cycle {
-                step.take(image, &self.starts, &mut self.values)?;
-            }
-            self.stop.1.evaluate(image, &self.starts, &mut self.values);
-            if self.values[self.stop.0.index()] != 0 {
+            self.run_one(image, |_, _| {})?;
+            if self.must_stop(image) {
                 return Ok(cycle);
             }
         }
         Ok(cycles)
     }
 
+    /// Runs one cycle, and shows `observe` the index of each step taken and the values of its nets.
+    pub fn run_one(
+        &mut self,
+        image: &mut Image,
+        mut observe: impl FnMut(usize, &[u64]),
+    ) -> Result<(), Unsettled> {
+        for (index, step) in self.cycle.iter().enumerate() {
+            step.take(image, &self.starts, &mut self.values, |values| observe(index, values))?;
+        }
+        Ok(())
+    }
+
+    pub fn must_stop(&mut self, image: &Image) -> bool {
+        self.stop.1.evaluate(image, &self.starts, &mut self.values);
+        self.values[self.stop.0.index()] != 0
+    }
+
     pub fn settle(&mut self, image: &mut Image) -> Result<(), Unsettled> {
-        self.ripple.iter().try_for_each(|step| step.take(image, &self.starts, &mut self.values))
+        self.ripple
+            .iter()
+            .try_for_each(|step| step.take(image, &self.starts, &mut self.values, |_| {}))
     }
 
     /// The values of all nets, of which those in `cone` are up to date.
@@ -126,9 +142,11 @@ impl Prepared {
         image: &mut Image,
         starts: &[usize],
         values: &mut [u64],
+        mut observe: impl FnMut(&[u64]),
     ) -> Result<(), Unsettled> {
         let Some(condition) = self.step.repeat_while else {
             self.change(image, starts, values);
+            observe(values);
             return Ok(());
         };
         for _ in 0..MOST_RIPPLES {
@@ -137,6 +155,7 @@ impl Prepared {
                 return Ok(());
             }
             self.change(image, starts, values);
+            observe(values);
         }
         Err(Unsettled)
     }

@@ -112,7 +112,8 @@ impl Leaper {
     ) -> Result<(u64, bool), Unsettled> {
         let cost = COST[usize::from(runner.is_interpreting())];
         if self.rest > 0 || cycles < 2 * cost {
-            let ran = runner.run(if self.rest > 0 { cycles.min(self.rest) } else { cycles })?;
+            let ran =
+                runner.run(plan, if self.rest > 0 { cycles.min(self.rest) } else { cycles })?;
             self.rest = self.rest.saturating_sub(ran);
             return Ok((ran, self.must_halt(plan, runner)));
         }
@@ -122,7 +123,7 @@ impl Leaper {
         let starts: Vec<u64> = self.counters.iter().map(|&state| word(image, state)).collect();
         let cells = self.cells(image);
         image[self.searching] = 1_u64.to_le_bytes();
-        let lap = runner.run(cycles.min(self.search));
+        let lap = runner.run(plan, cycles.min(self.search));
         runner.image_mut()[self.searching] = [0; 8];
         let (lap, halted) = (lap?, self.must_halt(plan, runner));
 

@@ -2,9 +2,14 @@
 //!
 //! A [`plan`] makes plain steps of the netlist. The [`interpreter`] takes the first of them,
 //! since most testbenches are over before a compiler would be done. After that they are put in
-//! [`order`], written as [`wasm`] and run as [`native`] code. All along, [`leap`] looks for a
+//! [`order`], written as [`wasm`] and run as [`native`] code. In a long run the [`tuner`] has them
+//! compiled again, each as a [`dispatch`] on its control state. All along, [`leap`] looks for a
 //! stretch in which nothing but a counter gets anywhere.
 
+#[cfg_attr(not(feature = "wasmtime"), allow(dead_code))]
+mod cofactor;
+#[cfg_attr(not(feature = "wasmtime"), allow(dead_code))]
+mod dispatch;
 mod hazards;
 mod interpreter;
 mod leap;
@@ -12,9 +17,13 @@ mod leap;
 mod native;
 mod order;
 mod plan;
+#[cfg_attr(not(feature = "wasmtime"), allow(dead_code))]
+mod profile;
 mod ranges;
 mod runner;
 mod standalone;
+#[cfg(feature = "wasmtime")]
+mod tuner;
 mod wasm;
 
 use std::cell::RefCell;

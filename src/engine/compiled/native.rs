@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use wasmtime::{Engine, Instance, Memory, Module, Store, TypedFunc};
+use wasmtime::{Engine, Global, Instance, Memory, Module, Store, TypedFunc};
 
 use super::interpreter::{Image, Unsettled};
 use crate::Error;
@@ -13,6 +13,7 @@ pub struct Native {
     store: Store<()>,
     memory: Memory,
     run: TypedFunc<u64, u64>,
+    misses: Global,
 }
 
 impl Native {
@@ -31,7 +32,15 @@ impl Native {
         let memory = instance.get_memory(&mut store, "image");
         let memory = memory.ok_or_else(|| wasmtime::Error::msg("it has no memory"))?;
         let run = instance.get_typed_func(&mut store, "run")?;
-        Ok(Self { store, memory, run })
+        let misses = instance.get_global(&mut store, "misses");
+        let misses = misses.ok_or_else(|| wasmtime::Error::msg("it counts no misses"))?;
+        Ok(Self { store, memory, run, misses })
+    }
+
+    /// How often a decision tree has had no case for a value, since the last call.
+    pub fn take_misses(&mut self) -> u64 {
+        let misses = self.misses.get(&mut self.store).i64().unwrap_or_default();
+        self.misses.set(&mut self.store, 0_i64.into()).map_or(0, |()| misses.cast_unsigned())
     }
 
     pub fn image(&self) -> &Image {

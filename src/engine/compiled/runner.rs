@@ -4,6 +4,8 @@ use super::interpreter::{Cone, Image, Interpreter, Unsettled};
 #[cfg(feature = "wasmtime")]
 use super::native::Native;
 use super::plan::Plan;
+#[cfg(feature = "wasmtime")]
+use super::tuner::Tuner;
 use crate::netlist::Net;
 
 /// Interpreting this many cycles takes about a third as long as compiling.
@@ -12,7 +14,7 @@ const CYCLES_BEFORE_COMPILING: u64 = 20_000;
 enum Home {
     Interpreted(Box<Image>),
     #[cfg(feature = "wasmtime")]
-    Native(Native),
+    Native(Native, Tuner),
 }
 
 pub struct Runner {
@@ -28,7 +30,7 @@ impl Home {
         match self {
             Self::Interpreted(image) => image,
             #[cfg(feature = "wasmtime")]
-            Self::Native(native) => native.image(),
+            Self::Native(native, _) => native.image(),
         }
     }
 
@@ -36,7 +38,7 @@ impl Home {
         match self {
             Self::Interpreted(image) => image,
             #[cfg(feature = "wasmtime")]
-            Self::Native(native) => native.image_mut(),
+            Self::Native(native, _) => native.image_mut(),
         }
     }
 }
@@ -67,7 +69,19 @@ impl Runner {
         matches!(self.home, Home::Interpreted(_))
     }
 
+    #[cfg(all(test, feature = "wasmtime"))]
+    pub fn is_specialised(&self) -> bool {
+        matches!(&self.home, Home::Native(_, tuner) if tuner.has_specialised)
+    }
+
     pub fn compile_if_due(&mut self, plan: &Plan) -> crate::Result<()> {
+        #[cfg(feature = "wasmtime")]
+        if let Home::Native(native, tuner) = &mut self.home
+            && let Some(trees) = tuner.finish_round(plan)
+        {
+            *native =
+                Native::new(&super::wasm::module(plan, self.stop, &[], &trees), native.image())?;
+        }
         if self.interpreted >= CYCLES_BEFORE_COMPILING { self.compile(plan) } else { Ok(()) }
     }
 
@@ -76,14 +90,15 @@ impl Runner {
         self.interpreted = 0;
         #[cfg(feature = "wasmtime")]
         if let Home::Interpreted(image) = &self.home {
-            self.home =
-                Home::Native(Native::new(&super::wasm::module(plan, self.stop, &[]), image)?);
+            let native = Native::new(&super::wasm::module(plan, self.stop, &[], &[]), image)?;
+            self.home = Home::Native(native, Tuner::new());
         }
         Ok(())
     }
 
     /// Runs at least one of `cycles`, and says how many. It may pause for the compiler's sake.
-    pub fn run(&mut self, cycles: u64) -> Result<u64, Unsettled> {
+    #[cfg_attr(not(feature = "wasmtime"), allow(unused_variables))]
+    pub fn run(&mut self, plan: &Plan, cycles: u64) -> Result<u64, Unsettled> {
         match &mut self.home {
             Home::Interpreted(image) => {
                 let ran = self.interpreter.run(image, cycles.min(CYCLES_BEFORE_COMPILING))?;
@@ -91,7 +106,7 @@ impl Runner {
                 Ok(ran)
             }
             #[cfg(feature = "wasmtime")]
-            Home::Native(native) => native.run(cycles),
+            Home::Native(native, tuner) => tuner.run(plan, native, &mut self.interpreter, cycles),
         }
     }
 

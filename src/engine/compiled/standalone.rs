@@ -82,6 +82,6 @@ impl Standalone {
         let look = Vec::from_iter(plan.ripple.iter().cloned().chain([copying]));
         let memories = plan.netlist.memories.iter().enumerate();
         let places = memories.map(|(index, it)| (it.path.clone(), plan.place(index))).collect();
-        (wasm::module(&plan, plan.halt, &look), places)
+        (wasm::module(&plan, plan.halt, &look, &[]), places)
     }
 }

@@ -2,16 +2,18 @@
 //!
 //! It exports the memory `image`, as at power-up; `run(cycles)`, which returns the cycles that are
 //! left once it has stopped; `look()`, which takes some further steps once; and `advance(cycles)`,
-//! which does one and then the other. All trap if a loop does not settle.
+//! which does one and then the other. All trap if a loop does not settle. The global `misses`
+//! counts the values for which a decision tree has had no case.
 
 use std::collections::HashMap;
 
 use wasm_encoder::{
     BlockType, CodeSection, ConstExpr, DataSection, ExportKind, ExportSection, Function,
-    FunctionSection, InstructionSink, MemArg, MemorySection, MemoryType, Module, TypeSection,
-    ValType,
+    FunctionSection, GlobalSection, GlobalType, InstructionSink, MemArg, MemorySection, MemoryType,
+    Module, TypeSection, ValType,
 };
 
+use super::dispatch::Dispatch;
 use super::order::{self, Action};
 use super::plan::{MOST_RIPPLES, Plan, Step};
 use crate::netlist::{Graph, Net, Node, Op};
@@ -20,8 +22,11 @@ const WORDS_IN_A_PAGE: usize = 8192;
 /// The locals that are not nets.
 const CYCLES: u32 = 0;
 const RIPPLES: u32 = 1;
+/// The only global.
+const MISSES: u32 = 0;
 
-pub fn module(plan: &Plan, stop: Net, look: &[Step]) -> Vec<u8> {
+/// `trees` has one entry for each step of the plan's cycle, or is empty.
+pub fn module(plan: &Plan, stop: Net, look: &[Step], trees: &[Option<Dispatch>]) -> Vec<u8> {
     let pages = plan.words().div_ceil(WORDS_IN_A_PAGE) as u64;
     let image = MemoryType {
         minimum: pages,
@@ -38,7 +43,8 @@ pub fn module(plan: &Plan, stop: Net, look: &[Step]) -> Vec<u8> {
     let mut exports = ExportSection::new();
     exports.export("image", ExportKind::Memory, 0);
     exports.export("run", ExportKind::Func, 0).export("look", ExportKind::Func, 1);
-    exports.export("advance", ExportKind::Func, 2);
+    exports.export("advance", ExportKind::Func, 2).export("misses", ExportKind::Global, MISSES);
+    let counter = GlobalType { val_type: ValType::I64, mutable: true, shared: false };
     // It counts in 32 bits, since JavaScript allocates a BigInt for each number of 64.
     let mut advance = Function::new([]);
     advance
@@ -49,13 +55,14 @@ pub fn module(plan: &Plan, stop: Net, look: &[Step]) -> Vec<u8> {
         .i32_wrap_i64()
         .call(1)
         .end();
-    let (run, look) = (Code::new(plan).run(stop), Code::new(plan).once(look));
+    let (run, look) = (Code::new(plan).run(stop, trees), Code::new(plan).once(look));
 
     let mut module = Module::new();
     module
         .section(&types)
         .section(FunctionSection::new().function(0).function(1).function(2))
         .section(MemorySection::new().memory(image))
+        .section(GlobalSection::new().global(counter, &ConstExpr::i64_const(0)))
         .section(&exports)
         .section(CodeSection::new().function(&run).function(&look).function(&advance))
         .section(DataSection::new().active(0, &ConstExpr::i32_const(0), first_image));
@@ -69,6 +76,7 @@ fn at(index: usize) -> MemArg {
 
 struct Code<'a> {
     plan: &'a Plan,
+    /// The graph whose nets are being written. Nets of different graphs share their locals.
     graph: &'a Graph,
     bytes: Vec<u8>,
     locals: HashMap<Net, u32>,
@@ -80,9 +88,11 @@ impl<'a> Code<'a> {
     }
 
     /// The function that takes cycles until they are used up, or `stop` is not zero.
-    fn run(mut self, stop: Net) -> Function {
+    fn run(mut self, stop: Net, trees: &'a [Option<Dispatch>]) -> Function {
         self.emit().loop_(BlockType::Empty);
-        self.plan.cycle.iter().for_each(|step| self.step(step));
+        for (index, step) in self.plan.cycle.iter().enumerate() {
+            self.step(step, trees.get(index).and_then(Option::as_ref));
+        }
         self.emit().local_get(CYCLES).i64_const(1).i64_sub().local_set(CYCLES);
         self.test(stop);
         self.emit().i32_eqz().if_(BlockType::Empty);
@@ -93,7 +103,7 @@ impl<'a> Code<'a> {
 
     /// The function that takes each of `steps`.
     fn once(mut self, steps: &[Step]) -> Function {
-        steps.iter().for_each(|step| self.step(step));
+        steps.iter().for_each(|step| self.step(step, None));
         self.finish()
     }
 
@@ -108,15 +118,48 @@ impl<'a> Code<'a> {
         InstructionSink::new(&mut self.bytes)
     }
 
-    fn step(&mut self, step: &Step) {
-        let changes = order::of_step(self.graph, step);
-        let Some(condition) = step.repeat_while else { return self.actions(&changes) };
+    fn step(&mut self, step: &Step, tree: Option<&'a Dispatch>) {
+        let Some(condition) = step.repeat_while else { return self.changes(step, tree) };
         self.emit().i64_const(MOST_RIPPLES.into()).local_set(RIPPLES).loop_(BlockType::Empty);
         self.test(condition);
         self.emit().if_(BlockType::Empty);
-        self.actions(&changes);
+        self.changes(step, tree);
         self.emit().local_get(RIPPLES).i64_const(1).i64_sub().local_tee(RIPPLES);
         self.emit().i64_const(0).i64_ne().br_if(1).unreachable().end().end();
+    }
+
+    /// Takes `step` once: by a leaf of `tree`, if one suits.
+    fn changes(&mut self, step: &Step, tree: Option<&'a Dispatch>) {
+        let Some(tree) = tree else { return self.actions(&order::of_step(self.graph, step)) };
+        self.emit().block(BlockType::Empty);
+        self.dispatch(tree, 0);
+        self.graph = &self.plan.netlist.graph;
+        self.emit().global_get(MISSES).i64_const(1).i64_add().global_set(MISSES);
+        self.changes(step, None);
+        self.emit().end();
+    }
+
+    /// A leaf leaves the block that is `depth` further out. A miss goes on to the code after this.
+    fn dispatch(&mut self, tree: &'a Dispatch, depth: u32) {
+        match tree {
+            Dispatch::Take(leaf) => {
+                self.graph = &leaf.graph;
+                self.changes(&leaf.step, None);
+                self.emit().br(depth);
+            }
+            Dispatch::Switch(graph, net, cases) => {
+                self.graph = graph;
+                self.actions(&order::of_net(graph, *net));
+                let local = self.local(*net);
+                for ((value, branch), nesting) in cases.iter().zip(1..) {
+                    self.emit().local_get(local).i64_const(value.cast_signed()).i64_eq();
+                    self.emit().if_(BlockType::Empty);
+                    self.dispatch(branch, depth + nesting);
+                    self.emit().else_();
+                }
+                cases.iter().for_each(|_| _ = self.emit().end());
+            }
+        }
     }
 
     /// Works out `net`, and pushes whether it is not zero.

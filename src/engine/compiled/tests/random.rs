@@ -54,11 +54,12 @@ impl Machine {
         }
     }
 
-    fn engine(&self) -> Compiled {
+    fn engine(&self, is_on_falling_edge: bool) -> Compiled {
         let (mut builder, [clock, a, b]) = with_inputs([1, 2, 64]);
         let (wires, cells) =
             (WIDTHS.map(|it| builder.wire("", it)), builder.memory("cells", 64, 4, &[]));
         let clock = builder.graph.word(&clock);
+        let clock = builder.graph.with(Op::Xor, clock, is_on_falling_edge.into());
         let mut nets: Vec<Net> =
             [a, b].iter().chain(&wires).map(|it| builder.graph.word(it)).collect();
         for term in &self.terms {
@@ -120,7 +121,7 @@ fn compare(seeds: std::ops::Range<u64>, is_compiled: bool) {
     for seed in seeds {
         let mut chance = Chance::new(seed);
         let machine = Machine::draw(&mut chance);
-        let (mut engine, mut leaves, mut cells) = (machine.engine(), [0; LEAVES], [0; 4]);
+        let (mut engine, mut leaves, mut cells) = (machine.engine(false), [0; LEAVES], [0; 4]);
         if is_compiled {
             engine.compile().unwrap();
         }
@@ -143,4 +144,43 @@ fn the_interpreter_does_what_the_logic_says() {
 #[test]
 fn the_compiled_code_does_what_the_logic_says() {
     compare(100..112, true);
+}
+
+/// The tuner sees only some values of the inputs, so the comparison meets both leaves and misses.
+#[cfg(feature = "wasmtime")]
+#[test]
+fn specialised_code_does_what_the_logic_says() {
+    let mut specialised = 0;
+    for seed in 200..212 {
+        let mut chance = Chance::new(seed);
+        let machine = Machine::draw(&mut chance);
+        let (mut engine, words) = (machine.engine(seed % 2 == 1), [0, chance.word()]);
+        engine.compile().unwrap();
+        for _ in 0..9000 {
+            engine.drive(&[chance.below(3), chance.pick(&words)]).unwrap();
+            assert!(engine.runner.run(&engine.plan, 500).is_ok());
+            engine.runner.compile_if_due(&engine.plan).unwrap();
+        }
+        specialised += usize::from(engine.runner.is_specialised());
+        let seen = |engine: &Compiled| {
+            (engine.read(&Vec::from_iter(1..=LEAVES)), engine.cells("cells").unwrap())
+        };
+        let (leaves, cells) = seen(&engine);
+        let (mut leaves, mut cells): ([u64; LEAVES], [u64; 4]) =
+            (leaves.try_into().unwrap(), cells.try_into().unwrap());
+        for cycle in 0..400 {
+            let other = chance.word();
+            leaves[0] = chance.below(4);
+            leaves[1] = chance.pick(&[words[0], words[1], words[0], words[1], other]);
+            engine.drive(&leaves[..2]).unwrap();
+            engine.run(1).unwrap();
+            machine.step(&mut leaves, &mut cells);
+            assert_eq!(
+                seen(&engine),
+                (leaves.to_vec(), cells.to_vec()),
+                "seed {seed}, cycle {cycle}"
+            );
+        }
+    }
+    assert!(specialised >= 6, "{specialised}");
 }
