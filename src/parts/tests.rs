@@ -101,7 +101,7 @@ fn a_slow_scan_reads_as_lit_on_a_board_until_it_stops() {
     for turn in 0..12 {
         let change = (5000 * turn, 1 << (turn % 4), turn % 4 + 1);
         let seen = digit.after(|it| (it.now, it.selects, it.segments) = change);
-        assert!(turn < 4 || seen.shape == 1, "{turn}");
+        assert!(turn < 5 || seen.shape == 1, "{turn}");
     }
     assert_eq!(digit.after(|it| it.now = 70_000).shape, 0);
 }

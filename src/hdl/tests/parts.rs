@@ -88,7 +88,7 @@ fn a_clock_may_be_gated_or_sent_out_at_both_edges() {
 #[test]
 fn amds_luts_flip_flops_and_shift_registers_are_as_yosys_has_them() {
     hold(
-        "wire carry;
+        "wire carry; assign pins[7] = in[0] ? in[1] : 1'bz;
         LUT3 #(.INIT(8'hB2)) a(.O(heard[0]), .I0(in[0]), .I1(in[1]), .I2(in[2]));
         LUT6 #(.INIT(64'h0123456789ABCDEF)) b(.O(heard[1]), .I0(in[0]), .I1(in[1]), .I2(in[2]), .I3(pins[0]), .I4(pins[1]), .I5(pins[2]));
         FDRE c(.Q(heard[2]), .C(clk), .CE(in[0]), .D(in[1]), .R(pins[0]));

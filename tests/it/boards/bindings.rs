@@ -43,7 +43,10 @@ fn constraints_find_their_board_and_give_the_simulation_and_the_build_the_same_p
     let project = meter(&[]);
     let steps = "switches 8000; expect leds 0002; expect display \"   1\"; hold BTNU; expect display \"   7\"; \
                  release btnU; set buttons go for 1ms; expect display \"???7\"";
-    project.sim("--clock 25kHz", steps).success().stderr("");
+    project
+        .sim("--clock 25kHz", steps)
+        .success()
+        .stderr("note: the top is `meter`, on `basys3` with the pins of `mine/pins.xdc`\n");
     project.run("generate mine --out out").success();
     let lines = METER_PINS.map(|(port, pin)| format!("PACKAGE_PIN {pin} [get_ports {{{port}}}]"));
     has(&project.read("out/mine.xdc"), &lines.each_ref().map(String::as_str));

@@ -91,10 +91,28 @@ impl Editor<'_> {
         related == [names]
     }
 
+    /// The zeros and ones of a literal, or of the file's only constant with the name `choice`.
+    fn pattern_of(&self, choice: &str) -> Option<String> {
+        bit_pattern(choice).or_else(|| {
+            let (file, name) = (self.file, choice.trim().to_lowercase());
+            let declares = |&at: &usize| {
+                file.text(at) == name
+                    && matches!(file.text(at + 1), ":" | ",")
+                    && file.text(file.find(at, &[":", ";"])) == ":"
+            };
+            let [at] = Vec::from_iter((1..file.tokens.len()).filter(declares))[..] else {
+                return None;
+            };
+            let value = file.find(at, &[":=", ";"]) + 1;
+            let is_literal = file.text(at - 1) == "constant" && file.text(value + 1) == ";";
+            bit_pattern(file.spelling(value)).filter(|_| is_literal)
+        })
+    }
+
     fn covers_every_pattern(&self, choices: &[Range<usize>]) -> bool {
         let mut patterns = BTreeSet::new();
         for choice in choices {
-            for pattern in self.file.code(choice.clone()).split('|').map(bit_pattern) {
+            for pattern in self.file.code(choice.clone()).split('|').map(|it| self.pattern_of(it)) {
                 if !pattern.is_some_and(|pattern| patterns.insert(pattern)) {
                     return false;
                 }

@@ -249,8 +249,14 @@ fn a_driver_in_a_choice_that_is_never_taken_is_none() {
         .replace("(buttons)", "(all)")
         .replace("buttons(0)", "now")
         .replace("when '0'", "when a");
-    let declarations = "type t is (a, b); signal now : t; signal seen : std_logic;";
-    assert_eq!(leds(&game(declarations, &body.replace("when '1'", "when b")).unwrap(), 0x5A), 0x5A);
+    for names in [
+        "type t is (a, b);",
+        "subtype t is std_logic; constant a : t := '0'; constant b : t := '1';",
+    ] {
+        let declarations = format!("{names} signal now : t; signal seen : std_logic;");
+        let design = game(&declarations, &body.replace("when '1'", "when b")).unwrap();
+        assert_eq!(leds(&design, 0x5A), 0x5A);
+    }
 }
 
 #[test]
