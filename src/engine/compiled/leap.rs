@@ -156,6 +156,9 @@ impl Leaper {
             _ => SHORTEST_SEARCH,
         };
         self.failures = if laps * lap > cost { 0 } else { self.failures.saturating_add(1) };
+        if self.failures == 0 {
+            runner.note_leap();
+        }
         self.rest = match self.failures {
             // After a leap an event is near, and a search would only run into it.
             0 => lap + SETTLING,

@@ -74,6 +74,13 @@ impl Runner {
         matches!(&self.home, Home::Native(_, tuner) if tuner.has_specialised)
     }
 
+    pub fn note_leap(&mut self) {
+        #[cfg(feature = "wasmtime")]
+        if let Home::Native(_, tuner) = &mut self.home {
+            tuner.note_leap();
+        }
+    }
+
     pub fn compile_if_due(&mut self, plan: &Plan) -> crate::Result<()> {
         #[cfg(feature = "wasmtime")]
         if let Home::Native(native, tuner) = &mut self.home

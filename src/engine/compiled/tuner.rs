@@ -75,6 +75,11 @@ impl Tuner {
         }
     }
 
+    /// Puts the next sample off. A design that leaps runs too few cycles to repay a compilation.
+    pub fn note_leap(&mut self) {
+        self.wait = self.wait.max(FIRST_WAIT);
+    }
+
     /// Says whether the next cycle is to be a sample, and sets the wait after it. `misses` are
     /// those of the native code since the last call.
     fn is_sample_due(&mut self, plan: &Plan, misses: u64) -> bool {
